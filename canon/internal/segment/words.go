@@ -1,0 +1,98 @@
+package segment
+
+// short holds a lower-case copy of a word, so that a switch can look it up without allocating.
+type short [len("northwest")]byte
+
+// fold returns s in lower case, or nothing if it is longer than any word listed here.
+func (b *short) fold(s []byte) []byte {
+	if len(s) > len(b) {
+		return nil
+	}
+	for i, c := range s {
+		b[i] = c | 0x20
+	}
+	return b[:len(s)]
+}
+
+// isStandard reports whether a name and the number after it belong together, as in utf-8 and ed25519.
+func isStandard(name, number []byte) bool {
+	digits := skip(number, 0, digit)
+	if digits == 0 || digits > 5 || len(number)-digits > 2 {
+		return false
+	}
+	var b short
+	switch string(b.fold(name)) {
+	case "iso", "iec", "ieee":
+		return true
+	case "ed", "curve", "x":
+		return string(number) == "25519" || string(number) == "448" || string(number) == "509"
+	case "windows", "cp":
+		return digits == 4 && string(number[:3]) == "125"
+	case "sha", "rsa", "aes", "secp", "prime":
+		return digits <= 4 && isKeySize(number[:digits])
+	case "utf", "ucs", "latin", "md", "crc", "base", "pkcs", "http", "tls", "ssl", "ipv", "oauth", "saml", "mpeg", "covid":
+		return digits <= 2
+	}
+	return false
+}
+
+func isKeySize(number []byte) bool {
+	switch string(number) {
+	case "1", "2", "3", "128", "192", "224", "256", "384", "512", "521", "1024", "2048", "3072", "4096":
+		return true
+	}
+	return false
+}
+
+// isRegion recognises the places of data centres: us-east, europe-west1-b, ap-southeast-2 and fr-par.
+func isRegion(s []byte) bool {
+	const country = len("us")
+	area := skip(s, 0, lower)
+	if area == len(s) || s[area] != '-' || len(s) > len("northamerica-northeast1-a") {
+		return false
+	}
+	end := skip(s, area+1, lower)
+	zone := s[end:]
+	if len(zone) > len("-1-a") || len(zone) > 0 && classOf(zone)&digit == 0 {
+		return false
+	}
+	switch string(s[area+1 : end]) {
+	case "east", "west", "north", "south", "central", "northeast", "northwest", "southeast", "southwest":
+		return area == country || len(zone) > 0
+	case "ams", "bom", "chi", "dfw", "fra", "gru", "gva", "hel", "hkg", "iad", "lax", "lon", "maa", "mad", "mel", "mia",
+		"mil", "muc", "nyc", "ord", "osa", "par", "sao", "sea", "sfo", "sin", "sto", "syd", "tok", "tyo", "vie", "waw":
+		return area == country
+	}
+	return false
+}
+
+// isShortWord lists the pieces of names such as getUserById that are too short for the letter model.
+func isShortWord(s []byte) bool {
+	switch string(s) {
+	case "is", "my", "to", "As", "At", "By", "Db", "ID", "Id", "In", "Ip", "Is", "Me", "My", "Of", "On", "Or", "To", "Up",
+		"API", "Api", "Csv", "IDs", "Ids", "Pdf", "URL", "Url", "Xml":
+		return true
+	}
+	return false
+}
+
+// isMonth reports whether s is the English name of a month, whole or shortened.
+func isMonth(s []byte) bool {
+	var b short
+	switch string(b.fold(s)) {
+	case "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec",
+		"january", "february", "march", "april", "june", "july", "august", "september", "october", "november", "december":
+		return true
+	}
+	return false
+}
+
+func isDateWord(s []byte) bool {
+	var b short
+	switch string(b.fold(s)) {
+	case "t", "z", "w", "q", "utc", "gmt", "am", "pm", "st", "nd", "rd", "th",
+		"mon", "tue", "wed", "thu", "fri", "sat", "sun":
+		return true
+	}
+	return isMonth(s)
+}
