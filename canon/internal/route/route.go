@@ -2,9 +2,9 @@
 package route
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Tree holds templates by segment, so that a match costs little more for thousands than for one.
@@ -58,7 +58,7 @@ func (tree *Tree) grow(s shape) *Tree {
 
 // Match returns the template of a whole path, or nil. The path has no trailing slash, and a nil Tree is empty.
 // From left to right, a literal beats a placeholder with text around it, which beats a bare one, which beats {rest...}.
-func (tree *Tree) Match(path []byte) *Template {
+func (tree *Tree) Match(path string) *Template {
 	if tree == nil {
 		return nil
 	}
@@ -66,18 +66,18 @@ func (tree *Tree) Match(path []byte) *Template {
 		return tree.here
 	}
 	end := len(path)
-	if i := bytes.IndexByte(path[1:], '/'); i >= 0 {
+	if i := strings.IndexByte(path[1:], '/'); i >= 0 {
 		end = 1 + i
 	}
 	segment, after := path[1:end], path[end:]
-	if t := tree.literals[string(segment)].Match(after); t != nil {
+	if t := tree.literals[segment].Match(after); t != nil {
 		return t
 	}
 	for _, length := range tree.prefixLengths {
 		if length >= len(segment) {
 			continue
 		}
-		for _, b := range tree.shapes[string(segment[:length])] {
+		for _, b := range tree.shapes[segment[:length]] {
 			if b.shape.matches(segment) {
 				if t := b.next.Match(after); t != nil {
 					return t

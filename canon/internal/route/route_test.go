@@ -48,7 +48,7 @@ func TestMatch(t *testing.T) {
 			"/users/alice/posts":   "none",
 		} {
 			got := "none"
-			if match := tree.Match([]byte(path)); match != nil {
+			if match := tree.Match(path); match != nil {
 				got = match.String()
 			}
 			if got != want {
@@ -61,7 +61,7 @@ func TestMatch(t *testing.T) {
 
 func TestFirstNameStays(t *testing.T) {
 	var tree Tree
-	if !tree.Add(mustParse(t, "/a/{x}")) || tree.Add(mustParse(t, "/a/{y}")) || tree.Match([]byte("/a/b")).String() != "/a/{x}" {
+	if !tree.Add(mustParse(t, "/a/{x}")) || tree.Add(mustParse(t, "/a/{y}")) || tree.Match("/a/b").String() != "/a/{x}" {
 		t.Error("/a/{y} should be a repeat of /a/{x}")
 	}
 }

@@ -1,7 +1,6 @@
 package route
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -64,20 +63,20 @@ func Parse(path string, escape func(literal string) string) (Template, error) {
 
 // matches reports whether segment has this shape, with at least one byte for each placeholder.
 // The caller has compared the text before the first placeholder.
-func (s shape) matches(segment []byte) bool {
+func (s shape) matches(segment string) bool {
 	rest := segment[len(s[0]):]
 	for _, literal := range s[1 : len(s)-1] {
 		if len(rest) == 0 {
 			return false
 		}
-		_, after, found := bytes.Cut(rest[1:], []byte(literal))
+		_, after, found := strings.Cut(rest[1:], literal)
 		if !found {
 			return false
 		}
 		rest = after
 	}
 	suffix := s[len(s)-1]
-	return len(rest) > len(suffix) && string(rest[len(rest)-len(suffix):]) == suffix
+	return len(rest) > len(suffix) && strings.HasSuffix(rest, suffix)
 }
 
 // compare puts the more exact of two shapes first.

@@ -40,14 +40,14 @@ var classes = func() (t [256]class) {
 }()
 
 // skip returns the end of the run, starting at i, of bytes that have one of the classes in of.
-func skip(s []byte, i int, of class) int {
+func skip(s string, i int, of class) int {
 	for i < len(s) && classes[s[i]]&of != 0 {
 		i++
 	}
 	return i
 }
 
-func trailingDigits(s []byte) int {
+func trailingDigits(s string) int {
 	n := 0
 	for n < len(s) && classes[s[len(s)-1-n]] == digit {
 		n++
@@ -56,11 +56,11 @@ func trailingDigits(s []byte) int {
 }
 
 // classOf returns every class that occurs in s.
-func classOf(s []byte) (has class) {
-	for _, c := range s {
+func classOf(s string) (has class) {
+	for _, c := range []byte(s) {
 		has |= classes[c]
 	}
 	return has
 }
 
-func isHex(s []byte) bool { return classOf(s)&^alnum == 0 }
+func isHex(s string) bool { return classOf(s)&^alnum == 0 }

@@ -25,14 +25,14 @@ const (
 	costOfMixedAbbreviation = 7 * bit
 )
 
-func isRandom(s []byte, has class) bool {
+func isRandom(s string, has class) bool {
 	const minLength, minOdds = 6, 12 * bit
 	return len(s) >= minLength && oddsOfRandom(s, has) >= minOdds
 }
 
 // oddsOfRandom tells how much likelier it is that s was drawn at random than
 // that someone wrote it as a name. It is the cost of the name less the cost of the draw.
-func oddsOfRandom(s []byte, has class) int {
+func oddsOfRandom(s string, has class) int {
 	mixedCase := has&letter == letter
 	if n := len(s) - len("V2"); n > 0 && classes[s[n-1]]&lower != 0 && s[n] == 'V' && classes[s[n+1]] == digit {
 		s = s[:n] // getUserV2
@@ -73,7 +73,7 @@ func oddsOfRandom(s []byte, has class) int {
 }
 
 // endOfWord returns the end of the lower-case, capitalised or upper-case word at s[start].
-func endOfWord(s []byte, start int) int {
+func endOfWord(s string, start int) int {
 	capitals := skip(s, start, upper)
 	switch {
 	case capitals-start <= 1:
@@ -86,9 +86,9 @@ func endOfWord(s []byte, start int) int {
 	return capitals
 }
 
-func costOfLetters(letters []byte) int {
+func costOfLetters(letters string) int {
 	cost, context := 0, 0
-	for _, c := range letters {
+	for _, c := range []byte(letters) {
 		context = (context<<5 | int(c&31)) & 0x7fff
 		cost += int(trigrams[context])
 	}

@@ -5,10 +5,10 @@
 // It uses integers and its own tables only, so every toolchain and platform gives the same answer.
 package segment
 
-import "bytes"
+import "strings"
 
 // AppendMasked appends path to dst with placeholder for each id. The path's escapes are in normal form.
-func AppendMasked(dst, path []byte, placeholder string) []byte {
+func AppendMasked(dst []byte, path, placeholder string) []byte {
 	copied, afterYear := 0, false
 	for start := 0; start < len(path); {
 		var has class
@@ -37,25 +37,33 @@ func AppendMasked(dst, path []byte, placeholder string) []byte {
 type span struct{ start, end int }
 
 // find returns the id in segment s, whose bytes have the given classes.
-func find(s []byte, has class) span {
+func find(s string, has class) span {
 	if isWholeID(s, has) {
 		return span{0, len(s)}
 	}
-	if has&(upper|digit|symbol|dash) == dash {
+	if has&(digit|symbol) == 0 && isPlainText(s, has) {
 		return span{}
 	}
 	stem := s
 	if has&(joiner|symbol) != 0 {
 		stem = s[:extensionStart(s)]
 	}
-	if has&digit != 0 && isDate(stem) {
+	if has&digit != 0 && len(stem) <= maxDate && isDate(stem) {
 		return span{0, len(stem)}
 	}
 	return inStem(stem)
 }
 
+// isPlainText is a short cut for the commonest words. The segment has only letters and joiners.
+func isPlainText(s string, has class) bool {
+	if has&joiner == 0 {
+		return kindOfLetters(s, has) == word && has&notHex != 0
+	}
+	return has&upper == 0
+}
+
 // inStem reads a segment without its extension as a label of words, then an id and whatever follows it.
-func inStem(stem []byte) span {
+func inStem(stem string) span {
 	var (
 		name    token // the latest token that is not a short number
 		numbers token // the first of the short numbers after it
@@ -97,13 +105,13 @@ func inStem(stem []byte) span {
 	if numbers.len() == 0 || continuesName(stem, name, numbers) {
 		return span{}
 	}
-	return span{numbers.start, endBeforeBrackets(stem)}
+	return toEnd(stem, numbers.start)
 }
 
 const minDashedToken = 8
 
 // leadingNumber takes 42-some-title and 10.0.0.1 whole, but leaves 2.0 and 2-factor.
-func leadingNumber(stem []byte) span {
+func leadingNumber(stem string) span {
 	if isShortVersion(stem) || len(stem) > 2 && skip(stem, 2, lower) == len(stem) && classes[stem[1]]&joiner != 0 {
 		return span{}
 	}
@@ -112,18 +120,18 @@ func leadingNumber(stem []byte) span {
 
 // afterLabel spans an id that starts at token id. A label before it stays, as in order-12345, and then
 // so does one word after it. Anything else around it is a title, which varies with the id.
-func afterLabel(stem []byte, id token) span {
+func afterLabel(stem string, id token) span {
 	if !isLabel(stem[:id.start]) {
 		return span{0, len(stem)}
 	}
 	if rest := stem[min(id.end+1, len(stem)):]; len(rest) > 2 && classOf(rest) == lower|notHex && id.has == digit {
 		return span{id.start, id.end}
 	}
-	return span{id.start, endBeforeBrackets(stem)}
+	return toEnd(stem, id.start)
 }
 
 // afterChanceLabel is afterLabel for a random token, whose first few characters may spell a label by chance.
-func afterChanceLabel(stem []byte, id token) span {
+func afterChanceLabel(stem string, id token) span {
 	const sureWord, sureToken = len("main"), 10
 	word := skip(stem, 1, lower)
 	if word < id.start && classes[stem[0]]&letter != 0 && classes[stem[word]]&alnum == 0 {
@@ -135,7 +143,7 @@ func afterChanceLabel(stem []byte, id token) span {
 }
 
 // isLabel reports whether prefix is one or two words that say what kind of thing follows.
-func isLabel(prefix []byte) bool {
+func isLabel(prefix string) bool {
 	const minLength, maxLength, maxWords = 2, 20, 2
 	if len(prefix) < minLength || len(prefix) > maxLength {
 		return false
@@ -154,23 +162,23 @@ func isLabel(prefix []byte) bool {
 }
 
 // continuesName reports whether the numbers that end stem are part of the name before them: v1.2, x86-64, utf-8.
-func continuesName(stem []byte, name, numbers token) bool {
+func continuesName(stem string, name, numbers token) bool {
 	if classes[stem[name.end-1]] == digit && classes[stem[name.end]]&joiner != 0 && name.len() <= len("oauth2") {
 		return len(stem)-numbers.start <= len("10.10")
 	}
 	return isStandard(name.in(stem), numbers.in(stem))
 }
 
-// endBeforeBrackets leaves out closing brackets and quotes, as in Products(42).
-func endBeforeBrackets(stem []byte) int {
-	if last := stem[len(stem)-1]; classes[last] != symbol {
-		return len(stem)
+// toEnd spans all from start, but for the brackets and quotes that enclose it, as in Products(42).
+func toEnd(stem string, start int) span {
+	if classes[stem[start-1]] != symbol {
+		return span{start, len(stem)}
 	}
-	return len(bytes.TrimRight(stem, ")]'"))
+	return span{start, len(strings.TrimRight(stem, ")]'"))}
 }
 
 // extensionStart returns where endings such as .json, .tar.gz and :cancel begin, or the length of s.
-func extensionStart(s []byte) int {
+func extensionStart(s string) int {
 	end := len(s)
 	for range 3 { // .min.js.map
 		var has class
@@ -187,7 +195,7 @@ func extensionStart(s []byte) int {
 	return end
 }
 
-func isExtension(mark byte, text []byte, has class) bool {
+func isExtension(mark byte, text string, has class) bool {
 	switch {
 	case mark == ':':
 		return has&digit == 0 && has&notHex != 0 && classes[text[0]]&lower != 0

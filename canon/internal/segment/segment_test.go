@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func masked(path string) string { return string(AppendMasked(nil, []byte(path), "{id}")) }
+func masked(path string) string { return string(AppendMasked(nil, path, "{id}")) }
 
 func TestWordsStay(t *testing.T) {
 	for word := range strings.FieldsSeq(`

@@ -1,58 +1,58 @@
 package segment
 
-import "bytes"
+import "strings"
 
 const guidLength = 36
 
 // hasGUID reports whether s starts with a GUID that has its dashes.
-func hasGUID(s []byte) bool {
+func hasGUID(s string) bool {
 	return len(s) >= guidLength && s[8] == '-' && s[13] == '-' && s[18] == '-' && s[23] == '-' &&
 		isHex(s[:8]) && isHex(s[9:13]) && isHex(s[14:18]) && isHex(s[19:23]) && isHex(s[24:guidLength])
 }
 
 // isWholeID recognises the ids whose punctuation is part of them.
-func isWholeID(s []byte, has class) bool {
+func isWholeID(s string, has class) bool {
 	switch {
 	case has&symbol != 0:
 		return isEmail(s) || isColonHex(s) || isResourceName(s)
 	case has&dash != 0:
-		return len(s) == guidLength && hasGUID(s) || isCode(s, has) || isRegion(s)
+		return len(s) == guidLength && hasGUID(s) || isCode(s, has) || isRegion(s, has)
 	}
 	return isConstant(s, has)
 }
 
 // isResourceName recognises a path or URN that travels in one segment, and a {name} that was never filled in.
-func isResourceName(s []byte) bool {
-	return bytes.Contains(s, []byte("%2F")) ||
-		len(s) > len("urn:") && bytes.EqualFold(s[:len("urn:")], []byte("urn:")) ||
-		bytes.HasPrefix(s, []byte("%7B")) && bytes.HasSuffix(s, []byte("%7D"))
+func isResourceName(s string) bool {
+	return strings.Contains(s, "%2F") ||
+		len(s) > len("urn:") && strings.EqualFold(s[:len("urn:")], "urn:") ||
+		strings.HasPrefix(s, "%7B") && strings.HasSuffix(s, "%7D")
 }
 
 // isConstant recognises keys and symbols in capitals, such as API_TOKEN and BRK.B, but leaves INDEX.HTM.
-func isConstant(s []byte, has class) bool {
+func isConstant(s string, has class) bool {
 	if has&(alnum|joiner) != upper|joiner || classes[s[0]]&upper == 0 {
 		return false
 	}
-	dot := bytes.LastIndexByte(s, '.')
+	dot := strings.LastIndexByte(s, '.')
 	return dot < 0 || len(s)-dot < len(".HTM")
 }
 
 // isEmail tells ann@example.com from @ann, react@18.2.0 and logo@2x.png.
-func isEmail(s []byte) bool {
-	local, domain, _ := bytes.Cut(s, []byte("@"))
-	dot := bytes.LastIndexByte(domain, '.')
+func isEmail(s string) bool {
+	local, domain, _ := strings.Cut(s, "@")
+	dot := strings.LastIndexByte(domain, '.')
 	if len(local) == 0 || dot < 1 || len(domain)-dot < 3 || classes[domain[dot+1]]&digit != 0 {
 		return false
 	}
 	density := skip(domain, 0, digit|joiner)
-	return density == 0 || !bytes.HasPrefix(domain[density:], []byte("x."))
+	return density == 0 || !strings.HasPrefix(domain[density:], "x.")
 }
 
 // isColonHex recognises IPv6 and MAC addresses and key fingerprints, with any brackets, zone or mask.
-func isColonHex(s []byte) bool {
-	s, _, _ = bytes.Cut(bytes.TrimLeft(s, "["), []byte("%"))
+func isColonHex(s string) bool {
+	s, _, _ = strings.Cut(strings.TrimLeft(s, "["), "%")
 	colons := 0
-	for _, c := range s {
+	for _, c := range []byte(s) {
 		if c == ':' {
 			colons++
 		} else if classes[c]&^alnum != 0 && c != '.' && c != ']' {
@@ -62,8 +62,10 @@ func isColonHex(s []byte) bool {
 	return colons >= 2
 }
 
+const maxDate = len("Wed,%2031%20September%202024%2010:00:00%20GMT")
+
 // isDate recognises dates that spell something out, such as Apr-11-2021, 11apr2021 and Q1-2021.
-func isDate(s []byte) bool {
+func isDate(s string) bool {
 	hasYear := false
 	for t := nextToken(s, 0); t.len() > 0; t = nextToken(s, t.end) {
 		for i := t.start; i < t.end; {
@@ -80,12 +82,12 @@ func isDate(s []byte) bool {
 }
 
 // isYear reports whether s is a year from 1900 to 2099.
-func isYear(s []byte) bool {
-	return len(s) == 4 && (string(s[:2]) == "19" || string(s[:2]) == "20") && classOf(s) == digit
+func isYear(s string) bool {
+	return len(s) == 4 && (s[:2] == "19" || s[:2] == "20") && classOf(s) == digit
 }
 
 // isVersion recognises v2, v1beta1, v1p2alpha3 and v20240131.
-func isVersion(s []byte) bool {
+func isVersion(s string) bool {
 	i := skip(s, 1, digit)
 	if s[0]|0x20 != 'v' || i == 1 {
 		return false
@@ -98,7 +100,7 @@ func isVersion(s []byte) bool {
 			return true
 		}
 		from = skip(s, i, lower)
-		switch string(s[i:from]) {
+		switch s[i:from] {
 		case "alpha", "beta", "rc", "p", "a", "b":
 			i = skip(s, from, digit)
 		default:
@@ -109,7 +111,7 @@ func isVersion(s []byte) bool {
 }
 
 // isShortVersion reports whether s is a version such as 2.0, alone or before a word.
-func isShortVersion(s []byte) bool {
+func isShortVersion(s string) bool {
 	dot := skip(s, 0, digit)
 	if dot == 0 || dot > 2 || dot == len(s) || s[dot] != '.' {
 		return false
@@ -120,17 +122,17 @@ func isShortVersion(s []byte) bool {
 
 // isCode recognises ids made for reading aloud: three or more random groups of three to five characters
 // in one case, such as 4jv-jai-fe2 and kqz-mwpt-xvr.
-func isCode(s []byte, has class) bool {
+func isCode(s string, has class) bool {
 	const minGroups, minCodeOdds = 3, 12 * bit
 	if len(s) < len("abc-def-ghi") || has&letter == letter {
 		return false
 	}
 	width := skip(s[:len("abcde-")], 0, alnum)
-	if width < 3 || width > 5 || s[width] != '-' || s[len(s)-width-1] != '-' {
+	if width < 3 || width > 5 || s[width] != '-' || s[len(s)-width-1] != '-' || (len(s)+1)%(width+1) > 1 {
 		return false
 	}
 	groups, odds := 0, 0
-	for group := range bytes.SplitSeq(s, []byte("-")) {
+	for group := range strings.SplitSeq(s, "-") {
 		has := classOf(group)
 		switch groups++; {
 		case has&joiner != 0 || len(group) != width && (len(group) != width+1 || groups != 2):

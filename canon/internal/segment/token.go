@@ -7,7 +7,7 @@ type token struct {
 }
 
 // nextToken returns the first token at or after i, or an empty one at the end of s.
-func nextToken(s []byte, i int) token {
+func nextToken(s string, i int) token {
 	for i < len(s) && classes[s[i]]&alnum == 0 {
 		switch {
 		case !isEscape(s, i):
@@ -30,13 +30,13 @@ func nextToken(s []byte, i int) token {
 	return t
 }
 
-func isEscape(s []byte, i int) bool {
+func isEscape(s string, i int) bool {
 	return i+2 < len(s) && s[i] == '%' && isHex(s[i+1:i+3])
 }
 
 func (t token) len() int { return t.end - t.start }
 
-func (t token) in(s []byte) []byte { return s[t.start:t.end] }
+func (t token) in(s string) string { return s[t.start:t.end] }
 
 // kind is what a token looks like on its own.
 type kind uint8
@@ -58,7 +58,7 @@ const (
 )
 
 // kindOf classifies token t of segment s.
-func kindOf(s []byte, t token) kind {
+func kindOf(s string, t token) kind {
 	text := t.in(s)
 	switch {
 	case t.has == 0:
@@ -86,13 +86,13 @@ func kindOf(s []byte, t token) kind {
 }
 
 // isCounter recognises user1234 and p12345, but leaves rfc3339. The text starts with that many letters.
-func isCounter(text []byte, letters int) bool {
+func isCounter(text string, letters int) bool {
 	const timestamp = 10
 	digits := trailingDigits(text)
 	return digits >= timestamp || letters+digits == len(text) && (digits >= minSerial || digits == 4 && letters >= 4)
 }
 
-func kindOfLetters(text []byte, has class) kind {
+func kindOfLetters(text string, has class) kind {
 	switch {
 	case has&letter == letter && skip(text, 1, lower) < len(text):
 		return mixed
@@ -104,10 +104,10 @@ func kindOfLetters(text []byte, has class) kind {
 
 // isGibberish judges letters of one case. The letter model knows only English, so it also asks for fewer
 // vowels than the words of other languages have.
-func isGibberish(letters []byte) bool {
+func isGibberish(letters string) bool {
 	const vowels = 1<<('a'&31) | 1<<('e'&31) | 1<<('i'&31) | 1<<('o'&31) | 1<<('u'&31) | 1<<('y'&31)
 	count := 0
-	for _, c := range letters {
+	for _, c := range []byte(letters) {
 		count += vowels >> (c & 31) & 1
 	}
 	return 3*count < len(letters) && costOfLetters(letters) > 13*bit/2*len(letters)

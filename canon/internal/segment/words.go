@@ -4,18 +4,18 @@ package segment
 type short [len("northwest")]byte
 
 // fold returns s in lower case, or nothing if it is longer than any word listed here.
-func (b *short) fold(s []byte) []byte {
+func (b *short) fold(s string) []byte {
 	if len(s) > len(b) {
 		return nil
 	}
-	for i, c := range s {
+	for i, c := range []byte(s) {
 		b[i] = c | 0x20
 	}
 	return b[:len(s)]
 }
 
 // isStandard reports whether a name and the number after it belong together, as in utf-8 and ed25519.
-func isStandard(name, number []byte) bool {
+func isStandard(name, number string) bool {
 	digits := skip(number, 0, digit)
 	if digits == 0 || digits > 5 || len(number)-digits > 2 {
 		return false
@@ -25,9 +25,9 @@ func isStandard(name, number []byte) bool {
 	case "iso", "iec", "ieee":
 		return true
 	case "ed", "curve", "x":
-		return string(number) == "25519" || string(number) == "448" || string(number) == "509"
+		return number == "25519" || number == "448" || number == "509"
 	case "windows", "cp":
-		return digits == 4 && string(number[:3]) == "125"
+		return digits == 4 && number[:3] == "125"
 	case "sha", "rsa", "aes", "secp", "prime":
 		return digits <= 4 && isKeySize(number[:digits])
 	case "utf", "ucs", "latin", "md", "crc", "base", "pkcs", "http", "tls", "ssl", "ipv", "oauth", "saml", "mpeg", "covid":
@@ -36,8 +36,8 @@ func isStandard(name, number []byte) bool {
 	return false
 }
 
-func isKeySize(number []byte) bool {
-	switch string(number) {
+func isKeySize(number string) bool {
+	switch number {
 	case "1", "2", "3", "128", "192", "224", "256", "384", "512", "521", "1024", "2048", "3072", "4096":
 		return true
 	}
@@ -45,10 +45,13 @@ func isKeySize(number []byte) bool {
 }
 
 // isRegion recognises the places of data centres: us-east, europe-west1-b, ap-southeast-2 and fr-par.
-func isRegion(s []byte) bool {
+func isRegion(s string, has class) bool {
 	const country = len("us")
+	if len(s) < len("fr-par") || len(s) > len("northamerica-northeast1-a") || s[country] != '-' && has&digit == 0 {
+		return false
+	}
 	area := skip(s, 0, lower)
-	if area == len(s) || s[area] != '-' || len(s) > len("northamerica-northeast1-a") {
+	if area == len(s) || s[area] != '-' {
 		return false
 	}
 	end := skip(s, area+1, lower)
@@ -56,7 +59,7 @@ func isRegion(s []byte) bool {
 	if len(zone) > len("-1-a") || len(zone) > 0 && classOf(zone)&digit == 0 {
 		return false
 	}
-	switch string(s[area+1 : end]) {
+	switch s[area+1 : end] {
 	case "east", "west", "north", "south", "central", "northeast", "northwest", "southeast", "southwest":
 		return area == country || len(zone) > 0
 	case "ams", "bom", "chi", "dfw", "fra", "gru", "gva", "hel", "hkg", "iad", "lax", "lon", "maa", "mad", "mel", "mia",
@@ -67,8 +70,8 @@ func isRegion(s []byte) bool {
 }
 
 // isShortWord lists the pieces of names such as getUserById that are too short for the letter model.
-func isShortWord(s []byte) bool {
-	switch string(s) {
+func isShortWord(s string) bool {
+	switch s {
 	case "is", "my", "to", "As", "At", "By", "Db", "ID", "Id", "In", "Ip", "Is", "Me", "My", "Of", "On", "Or", "To", "Up",
 		"API", "Api", "Csv", "IDs", "Ids", "Pdf", "URL", "Url", "Xml":
 		return true
@@ -77,7 +80,7 @@ func isShortWord(s []byte) bool {
 }
 
 // isMonth reports whether s is the English name of a month, whole or shortened.
-func isMonth(s []byte) bool {
+func isMonth(s string) bool {
 	var b short
 	switch string(b.fold(s)) {
 	case "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec",
@@ -87,7 +90,7 @@ func isMonth(s []byte) bool {
 	return false
 }
 
-func isDateWord(s []byte) bool {
+func isDateWord(s string) bool {
 	var b short
 	switch string(b.fold(s)) {
 	case "t", "z", "w", "q", "utc", "gmt", "am", "pm", "st", "nd", "rd", "th",
