@@ -1,0 +1,80 @@
+// Package canon turns the many spellings of a URL into one key, and URLs into route patterns.
+//
+// A key is for comparing, not for fetching. The package functions use the default rules, which merge only
+// what is surely the same page; [ParseRules] gives others.
+package canon
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"strings"
+)
+
+// Version is the number of the key format. It rises only when a release changes some key.
+const Version = 1
+
+// MaxLength is the most bytes that a URL or its key may have.
+const MaxLength = 2 << 20
+
+// URL returns the key of raw under the default rules. See [Rules.URL].
+func URL(raw string) (string, error) { return defaultRules.URL(raw) }
+
+// Append appends the key of raw under the default rules. See [Rules.Append].
+func Append(dst []byte, raw string) ([]byte, error) { return defaultRules.Append(dst, raw) }
+
+// SamePage compares keys under the default rules. See [Rules.SamePage].
+func SamePage(a, b string) bool { return defaultRules.SamePage(a, b) }
+
+// Hash hashes the key of raw under the default rules. See [Rules.Hash].
+func Hash(raw string) ([16]byte, error) { return defaultRules.Hash(raw) }
+
+// usualLength is room, on the stack, for nearly every key.
+const usualLength = 256
+
+// URL returns the key of raw, which is ASCII, or an [*Error] if it has none.
+func (r *Rules) URL(raw string) (string, error) {
+	k := keyer{rules: r}
+	defer k.Release()
+	if reason := k.makeKey(raw); reason != "" {
+		return "", &Error{raw, reason}
+	}
+	if key := k.Text(); key != raw {
+		return strings.Clone(key), nil
+	}
+	return raw, nil
+}
+
+// Append appends the key of raw to dst. If there is none, it returns dst and an [*Error].
+// With room in dst, a key for an ASCII host costs no allocation.
+func (r *Rules) Append(dst []byte, raw string) ([]byte, error) {
+	k := keyer{rules: r}
+	if reason := k.makeKey(raw); reason != "" {
+		k.Release()
+		return dst, &Error{raw, reason}
+	}
+	dst = k.Append(dst)
+	k.Release()
+	return dst, nil
+}
+
+// SamePage reports whether a and b have keys, and the same one.
+func (r *Rules) SamePage(a, b string) bool {
+	first, errA := r.Append(make([]byte, 0, usualLength), a)
+	second, errB := r.Append(make([]byte, 0, usualLength), b)
+	return errA == nil && errB == nil && bytes.Equal(first, second)
+}
+
+// Hash returns [HashKey] of the key of raw, or an [*Error] if it has none.
+func (r *Rules) Hash(raw string) ([16]byte, error) {
+	key, err := r.Append(make([]byte, 0, usualLength), raw)
+	if err != nil {
+		return [16]byte{}, err
+	}
+	return HashKey(key), nil
+}
+
+// HashKey returns the first 16 bytes of a key's SHA-256.
+func HashKey(key []byte) [16]byte {
+	sum := sha256.Sum256(key)
+	return [16]byte(sum[:16])
+}

@@ -1,0 +1,76 @@
+package canon
+
+import (
+	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/known"
+)
+
+// lists holds the parameter names that the user gave, for every host or for one.
+type lists struct {
+	drop, keep *known.Names
+	only       *known.Names // nil if not given
+}
+
+type verdict uint8
+
+const (
+	undecided verdict = iota
+	keep
+	drop
+)
+
+// forHost returns the lists of host or of its nearest parent domain, or nil.
+func (r *Rules) forHost(host string) *lists {
+	if r.hosts == nil {
+		return nil
+	}
+	const maxDomainLength = 253
+	host = strings.TrimSuffix(host, ".")
+	for more := true; more; _, host, more = strings.Cut(host, ".") {
+		if len(host) > maxDomainLength {
+			continue
+		}
+		if own := r.hosts[host]; own != nil {
+			return own
+		}
+	}
+	return nil
+}
+
+// verdict is what the user's lists say of a parameter. A host's lists, which may be nil, beat the general ones,
+// and keep beats drop.
+func (r *Rules) verdict(host *lists, name string) verdict {
+	if host != nil {
+		switch {
+		case host.keep.Has(name) || host.only != nil && host.only.Has(name):
+			return keep
+		case host.drop.Has(name) || host.only != nil && !r.keep.Has(name):
+			return drop
+		}
+	}
+	switch {
+	case r.keep.Has(name):
+		return keep
+	case r.drop.Has(name):
+		return drop
+	}
+	return undecided
+}
+
+// dropCustomPairs applies the user's lists alone, and leaves the rest of the query as it is.
+func (k *keyer) dropCustomPairs() {
+	hostRules := k.rules.forHost(k.Host)
+	pairs := strings.Split(k.Query[1:], "&")
+	kept := pairs[:0]
+	for _, whole := range pairs {
+		if name := k.decodeForm(before(whole, "=")); !strings.Contains(whole, ";") && k.rules.verdict(hostRules, name) == drop {
+			k.note("custom", whole)
+		} else {
+			kept = append(kept, whole)
+		}
+	}
+	if k.Query = ""; len(kept) > 0 {
+		k.Query = "?" + strings.Join(kept, "&")
+	}
+}

@@ -1,0 +1,84 @@
+package canon
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/text"
+)
+
+// read parses text as people paste it, and tells URLs from prose.
+func (k *keyer) read(raw string) Reason {
+	if len(raw) > MaxLength {
+		return TooLong
+	}
+	if raw == "" || isUnusual(raw[0]) || isUnusual(raw[len(raw)-1]) {
+		trimmed := strings.TrimFunc(raw, isPadding)
+		if trimmed == "" {
+			return Blank
+		}
+		k.noteChange("white-space", raw, trimmed)
+		raw = trimmed
+	}
+	reason := Reason(k.Parse(raw, nil))
+	if reason == "" && !k.HasHost && !k.isHostlessURL() {
+		reason = NotAScheme
+	}
+	if (reason == NoScheme || reason == NotAScheme) && k.rules.profile != strict && k.parseWithoutScheme(raw) {
+		k.note("no-scheme", "https assumed")
+		reason = ""
+	}
+	if reason == "" && k.steps != nil {
+		k.noteParsing()
+	}
+	return reason
+}
+
+func isUnusual(c byte) bool { return c <= ' ' || c >= utf8.RuneSelf }
+
+func isPadding(r rune) bool {
+	const zeroWidthSpace, byteOrderMark = '\u200B', '\uFEFF'
+	return r <= ' ' || unicode.IsSpace(r) || r == zeroWidthSpace || r == byteOrderMark
+}
+
+// isHostlessURL tells "mailto:ann@example.com" from "TODO:read", "About: us" and "C:\notes", which all parse.
+func (k *keyer) isHostlessURL() bool {
+	return known.HostlessSchemes.Has(k.Scheme) && (k.Path != "" || k.Query != "") &&
+		!strings.HasPrefix(k.Path, " ") && !strings.HasPrefix(k.Path, "%20")
+}
+
+var (
+	notInBareAuthority = text.Of(`@\%[`)
+	bareAuthorityEnd   = text.Of("/?#")
+	labelChars         = text.Of("-_", text.Alnum)
+)
+
+// parseWithoutScheme accepts "example.com/a" and "www.example.ninja", but not "README.md" or "3.14".
+func (k *keyer) parseWithoutScheme(raw string) bool {
+	end := bareAuthorityEnd.Next(raw, 0)
+	authority := raw[:end]
+	if !strings.Contains(authority, ".") || notInBareAuthority.Any(authority) || strings.ContainsFunc(raw, isPadding) ||
+		k.Parse(k.Join("https://", raw), nil) != "" {
+		return false
+	}
+	ending, ok := domainEnding(strings.TrimSuffix(k.Host, "."))
+	if !ok || known.FileExtensions.Has(ending) {
+		return false
+	}
+	_, port, _ := strings.Cut(authority, ":")
+	return known.CommonEndings.Has(ending) || strings.HasPrefix(k.Host, "www.") || port != "" || strings.HasPrefix(raw[end:], "/")
+}
+
+// domainEnding returns the last label of name, if name is shaped like a domain.
+func domainEnding(name string) (ending string, ok bool) {
+	for label := range strings.SplitSeq(name, ".") {
+		if !labelChars.All(label) {
+			return "", false
+		}
+		ending = label
+	}
+	alphabetic := len(ending) > 1 && text.Letter.All(ending) || strings.HasPrefix(ending, "xn--")
+	return ending, alphabetic && ending != name
+}

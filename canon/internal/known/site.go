@@ -1,0 +1,187 @@
+package known
+
+import (
+	"encoding/binary"
+	"strings"
+)
+
+// Site is what is known of some hosts. Each serves the same pages over http and https, with or without "www.".
+type Site struct {
+	// Hosts lists the hosts that share these rules. "a=b=c" makes b and c aliases of a, which keys use.
+	// "*" stands for one label.
+	Hosts string
+	// Drop, Keep and Loose list parameters: those that are noise on every path, those that stay whatever other
+	// rules say, and those that only the loose profile drops.
+	Drop, Keep, Loose string
+	// Publisher drops the query of article paths, and publisherTrackers everywhere.
+	Publisher bool
+	// Fragments keeps every fragment.
+	Fragments bool
+	// Pages are tried in order. A path that matches none gets the generic rules.
+	Pages []Page
+
+	drop, keep, loose *Names
+}
+
+// Page is one kind of page on a site. One with only a Path shields that path from the pages after it.
+type Page struct {
+	// Path lists templates. A segment is a literal, "*" for any one, or a shape such as "{n}", which is captured.
+	// A last "**" is any rest, and "{rest}" captures it.
+	Path string
+	// Needs names a parameter without which this is another kind of page.
+	Needs string
+	// Only lists the parameters that matter, and None says that none does. Drop lists those that do not.
+	Only, Drop string
+	// Article drops the query but for ChoosesArticlePart.
+	Article bool
+	// To is the page's one address, as "/path" or "host/path?query"; $1 is the first capture.
+	To string
+	// Target makes this a redirect wrapper. It lists the parameters that can hold the target,
+	// or is WholeQuery or RestOfPath.
+	Target string
+	// Example is a URL, a space and its key. It runs as a test.
+	Example string
+
+	templates  []template
+	only, drop *Names
+}
+
+// Values of a Page's Only and Target.
+const (
+	None       = " "
+	WholeQuery = "?"
+	RestOfPath = "/"
+)
+
+// Keeps reports whether a parameter is content on this site, whatever its name suggests.
+func (s *Site) Keeps(name string) bool { return s.keep.Has(name) }
+
+// Drops reports whether a parameter is noise on all of this site.
+func (s *Site) Drops(name, value string) bool {
+	return s.drop.Match(name, value) || s.Publisher && publisherTrackers.Match(name, value)
+}
+
+// DropsLoosely reports whether the loose profile drops a parameter on this site.
+func (s *Site) DropsLoosely(name, value string) bool { return s.loose.Match(name, value) }
+
+// Rejects reports whether a parameter is noise on this kind of page.
+func (p *Page) Rejects(name, value string) bool {
+	return p.drop.Match(name, value) || p.only != nil && !p.only.Match(name, value)
+}
+
+// Match reports whether path, which has no trailing slash, is this kind of page.
+func (p *Page) Match(path string, captures *Captures) bool {
+	for _, t := range p.templates {
+		if t.match(path, captures) {
+			return true
+		}
+	}
+	return false
+}
+
+// Host is one name of a site.
+type Host struct {
+	Site *Site
+	Home string // the name that keys use
+
+	name string // without "www." and "*"
+	wild bool
+}
+
+// Sites returns every known site.
+func Sites() (all []*Site) {
+	for _, group := range [][]Site{videoAndMusic, social, shops, reference, google, wrappers, publishers, plainSites} {
+		for i := range group {
+			all = append(all, &group[i])
+		}
+	}
+	return all
+}
+
+// hosts is keyed by tail, which a wildcard shares with all that it matches. So one lookup finds every candidate.
+var hosts = indexHosts()
+
+func tail(host string) uint64 {
+	if len(host) >= 8 {
+		return binary.LittleEndian.Uint64([]byte(host[len(host)-8:]))
+	}
+	var short [8]byte
+	copy(short[:], host)
+	return binary.LittleEndian.Uint64(short[:])
+}
+
+func indexHosts() map[uint64][]Host {
+	index := make(map[uint64][]Host, 1024)
+	for _, site := range Sites() {
+		site.compile()
+		for aliases := range strings.FieldsSeq(site.Hosts) {
+			home, _, _ := strings.Cut(aliases, "=")
+			for alias := range strings.SplitSeq(aliases, "=") {
+				name, wild := strings.CutPrefix(WithoutWWW(alias), "*")
+				index[tail(name)] = append(index[tail(name)], Host{site, home, name, wild})
+			}
+		}
+	}
+	return index
+}
+
+func (s *Site) compile() {
+	s.drop, s.keep, s.loose = optional(s.Drop), optional(s.Keep), optional(s.Loose)
+	for i := range s.Pages {
+		page := &s.Pages[i]
+		if page.templates != nil { // shared with another site
+			continue
+		}
+		page.only, page.drop = optional(page.Only), optional(page.Drop)
+		for path := range strings.FieldsSeq(page.Path) {
+			page.templates = append(page.templates, parseTemplate(path))
+		}
+	}
+}
+
+func optional(list string) *Names {
+	if list == "" {
+		return nil
+	}
+	return words(list)
+}
+
+// Lookup returns the known host of that name, or nil, and the label that a wildcard stood for.
+// An exact name beats a wildcard.
+func Lookup(name string) (found *Host, subdomain string) {
+	name = WithoutWWW(name)
+	candidates := hosts[tail(name)]
+	for i := range candidates {
+		host := &candidates[i]
+		if !host.wild {
+			if host.name == name {
+				return host, ""
+			}
+		} else if label, ok := strings.CutSuffix(name, host.name); ok && label != "" && strings.IndexByte(label, '.') < 0 {
+			found, subdomain = host, label
+		}
+	}
+	return found, subdomain
+}
+
+// WithoutWWW takes "www." off a host, unless that is its name, as in www.com.
+func WithoutWWW(host string) string {
+	for strings.HasPrefix(host, "www.") && strings.IndexByte(host[len("www."):], '.') > 0 {
+		host = host[len("www."):]
+	}
+	return host
+}
+
+// forEach repeats hosts for each of the endings, which "%" stands for.
+func forEach(hosts, endings string) string {
+	var all strings.Builder
+	for ending := range strings.FieldsSeq(endings) {
+		all.WriteString(strings.ReplaceAll(hosts, "%", ending) + " ")
+	}
+	return all.String()
+}
+
+// forEachAlias is forEach for aliases of the host before it.
+func forEachAlias(host, endings string) string {
+	return strings.ReplaceAll(forEach("="+host, endings), " ", "")
+}

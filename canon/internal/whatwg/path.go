@@ -1,0 +1,121 @@
+package whatwg
+
+import (
+	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/text"
+)
+
+var (
+	pathEnd = text.Of("?#")
+	// pathStop holds the bytes at which a path may end or need a change.
+	pathStop = text.Of(`\.%`, pathSet)
+)
+
+// pathStart reads a path that does not depend on a base, and goes on to the query.
+func (p *Parser) pathStart(in string) {
+	end, clean := cleanPathEnd(in)
+	switch {
+	case clean && end == 0:
+		if p.Path = "/"; p.Kind == NotSpecial {
+			p.Path = ""
+		}
+		p.queryAndFragment(in)
+	case clean && p.Kind != File:
+		p.Path = in[:end]
+		p.queryAndFragment(in[end:])
+	case p.startsWithSlash(in):
+		if in[0] != '/' {
+			p.Changes |= ChangedSyntax
+		}
+		p.segments("", in[1:])
+	default:
+		p.segments("", in)
+	}
+}
+
+// cleanPathEnd returns where the path that in starts with ends, if it has nothing to encode or resolve.
+func cleanPathEnd(in string) (end int, clean bool) {
+	if in == "" || in[0] != '/' {
+		return 0, in == "" || pathEnd.Has(in[0])
+	}
+	for end = pathStop.Next(in, 0); end < len(in); end = pathStop.Next(in, end+1) {
+		if c := in[end]; c != '.' && c != '%' || in[end-1] == '/' {
+			return end, pathEnd.Has(c)
+		}
+	}
+	return end, true
+}
+
+// segments is the standard's path state: it adds the segments that in starts with to those of parent.
+func (p *Parser) segments(parent, in string) {
+	separators := specialAuthorityEnd
+	if p.Kind == NotSpecial {
+		separators = authorityEnd
+	}
+	b := p.Begin()
+	start := len(b)
+	b = append(b, parent...)
+	for {
+		end := separators.Next(in, 0)
+		segment, isLast := in[:end], end == len(in) || pathEnd.Has(in[end])
+		switch dots := dotCount(segment); {
+		case dots > 0:
+			p.Changes |= ChangedDots
+			if dots == 2 {
+				b = b[:start+len(p.shorten(text.View(b[start:])))]
+			}
+			if isLast {
+				b = append(b, '/')
+			}
+		case p.Kind == File && len(b) == start && startsWithDriveLetter(segment):
+			b = append(b, '/', segment[0], ':')
+		default:
+			b = p.appendEncoded(append(b, '/'), segment, pathSet)
+		}
+		if isLast {
+			p.Path = p.End(b)
+			p.queryAndFragment(in[end:])
+			return
+		}
+		if in[end] != '/' {
+			p.Changes |= ChangedSyntax
+		}
+		in = in[end+1:]
+	}
+}
+
+// dotCount is 1 for "." and 2 for "..", escaped or not, and 0 for other segments.
+func dotCount(segment string) int {
+	for dots := 1; dots <= 2 && segment != ""; dots++ {
+		if c, _ := Unescape(segment); c == '.' {
+			segment = segment[3:]
+		} else if segment[0] == '.' {
+			segment = segment[1:]
+		} else {
+			break
+		}
+		if segment == "" {
+			return dots
+		}
+	}
+	return 0
+}
+
+// shorten returns path without its last segment.
+func (p *Parser) shorten(path string) string {
+	if p.Kind == File && len(path) == len("/C:") && startsWithDriveLetter(path[1:]) {
+		return path
+	}
+	return path[:max(strings.LastIndexByte(path, '/'), 0)]
+}
+
+func (p *Parser) opaquePath(in string) {
+	end := pathEnd.Next(in, 0)
+	p.Opaque, p.Path = true, p.encode(in[:end], c0ControlSet)
+	if path, cut := strings.CutSuffix(p.Path, " "); cut {
+		p.Path = p.Join(path, "%20")
+		p.Changes |= ChangedEncoding
+	}
+	p.queryAndFragment(in[end:])
+}

@@ -1,0 +1,102 @@
+package whatwg
+
+import (
+	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/text"
+)
+
+// The standard's percent-encode sets.
+var (
+	c0ControlSet    = bytesWhere(func(c byte) bool { return c < ' ' || c > '~' })
+	fragmentSet     = text.Of(" \"<>`", c0ControlSet)
+	querySet        = text.Of(` "#<>`, c0ControlSet)
+	specialQuerySet = text.Of("'", querySet)
+	pathSet         = text.Of("?^`{}", querySet)
+	userinfoSet     = text.Of(`/:;=@[\]|`, pathSet)
+)
+
+var notASCII = bytesWhere(func(c byte) bool { return c > 0x7F })
+
+func bytesWhere(isMember func(byte) bool) *text.Set {
+	var set text.Set
+	for c := range set {
+		if isMember(byte(c)) {
+			set[c] = 1
+		}
+	}
+	return &set
+}
+
+func (p *Parser) encode(s string, set *text.Set) string {
+	if !set.Any(s) {
+		return s
+	}
+	return p.End(p.appendEncoded(p.Begin(), s, set))
+}
+
+func (p *Parser) appendEncoded(b []byte, s string, set *text.Set) []byte {
+	for {
+		i := set.Next(s, 0)
+		b = append(b, s[:i]...)
+		if i == len(s) {
+			return b
+		}
+		for ; i < len(s) && set.Has(s[i]); i++ {
+			b = AppendEscape(b, s[i])
+		}
+		s = s[i:]
+		p.Changes |= ChangedEncoding
+	}
+}
+
+// AppendEscape appends c as "%XX".
+func AppendEscape(b []byte, c byte) []byte {
+	const digits = "0123456789ABCDEF"
+	return append(b, '%', digits[c>>4], digits[c&15])
+}
+
+// Unescape returns the byte that s spells, if s starts with "%XX".
+func Unescape(s string) (c byte, ok bool) {
+	if len(s) < 3 || s[0] != '%' || text.Hex[s[1]]&text.Hex[s[2]] == 0 {
+		return 0, false
+	}
+	return hexValue(s[1])<<4 | hexValue(s[2]), true
+}
+
+func hexValue(digit byte) byte { return digit&15 + digit>>6*9 }
+
+// Decode percent-decodes s. A "%" that starts no escape stays.
+func Decode(scratch *text.Scratch, s string) string {
+	if !strings.Contains(s, "%") {
+		return s
+	}
+	return decode(scratch, s, '+')
+}
+
+var formEscape = text.Of("%+")
+
+// DecodeForm decodes a name or a value of a query, where "+" is a space.
+func DecodeForm(scratch *text.Scratch, s string) string {
+	if !formEscape.Any(s) {
+		return s
+	}
+	return decode(scratch, s, ' ')
+}
+
+func decode(scratch *text.Scratch, s string, plus byte) string {
+	b := scratch.Begin()
+	for {
+		i := formEscape.Next(s, 0)
+		if b, s = append(b, s[:i]...), s[i:]; s == "" {
+			return scratch.End(b)
+		}
+		if c, ok := Unescape(s); ok {
+			b, s = append(b, c), s[3:]
+		} else if s[0] == '+' {
+			b, s = append(b, plus), s[1:]
+		} else {
+			b, s = append(b, '%'), s[1:]
+		}
+	}
+}

@@ -1,0 +1,91 @@
+// Package whatwg parses URLs as the URL Standard (https://url.spec.whatwg.org) does, but on raw bytes:
+// those that are not UTF-8 are percent-encoded as they are, never replaced.
+package whatwg
+
+// URL is a parsed URL. A component that needed no change is a slice of the input; the others live in the
+// parser's scratch space. Optional components hold their delimiter, so that absent and empty differ.
+type URL struct {
+	Scheme   string // "https"
+	Userinfo string // "ann:secret@"
+	Host     string
+	Port     string // ":8080"
+	Path     string
+	Query    string // "?a=1"
+	Fragment string // "#top"
+
+	HasHost bool
+	Opaque  bool // the path is not a list of segments, as in mailto:ann@example.com
+	Kind    Kind
+	Changes Change
+}
+
+// Kind groups the schemes that are parsed alike.
+type Kind uint8
+
+// All kinds but NotSpecial are the standard's special schemes.
+const (
+	NotSpecial Kind = iota
+	Web             // http and https
+	Transfer        // ftp, ws and wss
+	File
+)
+
+// Change is a set of ways in which a URL differs from the text that it was parsed from.
+type Change uint8
+
+// The changes that parsing makes.
+const (
+	ChangedSyntax Change = 1 << iota // stray white space, backslashes, missing or extra delimiters
+	ChangedCase
+	ChangedHost // escapes, IDNA and IP address forms
+	ChangedPort
+	ChangedDots
+	ChangedEncoding
+)
+
+// Failure says why text is not a URL. It is empty on success.
+type Failure string
+
+// The failures of Parse.
+const (
+	NoScheme    Failure = "not an absolute URL"
+	NoHost      Failure = "no host"
+	InvalidHost Failure = "invalid host"
+	HostTooLong Failure = "international host longer than 2,048 bytes"
+	InvalidIP   Failure = "invalid IP address"
+	InvalidPort Failure = "invalid port"
+)
+
+// Append appends the URL's serialization to dst.
+func (u *URL) Append(dst []byte) []byte {
+	dst = append(dst, u.Scheme...)
+	switch {
+	case u.HasHost:
+		dst = append(dst, "://"...)
+	case !u.Opaque && len(u.Path) > 1 && u.Path[1] == '/':
+		dst = append(dst, ":/."...) // or the path would read as a host
+	default:
+		dst = append(dst, ':')
+	}
+	if u.Userinfo != "" {
+		dst = append(dst, u.Userinfo...)
+	}
+	dst = append(dst, u.Host...)
+	if u.Port != "" {
+		dst = append(dst, u.Port...)
+	}
+	dst = append(dst, u.Path...)
+	dst = append(dst, u.Query...)
+	if u.Fragment != "" {
+		dst = append(dst, u.Fragment...)
+	}
+	return dst
+}
+
+func (u *URL) isSlash(c byte) bool {
+	return c == '/' || c == '\\' && u.Kind != NotSpecial
+}
+
+func (u *URL) startsWithSlash(s string) bool {
+	return s != "" && u.isSlash(s[0])
+}

@@ -1,0 +1,160 @@
+package canon
+
+import (
+	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/whatwg"
+)
+
+// keyer turns the URL that it has parsed into that URL's key, rule by rule.
+//
+// Each profile works on the result of the stricter one, so it merges all that the stricter one merges.
+// A rule that makes another URL of it starts the rules again, so that a key's key is itself.
+type keyer struct {
+	whatwg.Parser
+	rules *Rules
+	site  *known.Site // nil for an unknown host
+	steps *[]Step     // nil unless explaining
+}
+
+// outcome is how a round of the default rules ended.
+type outcome uint8
+
+const (
+	settled     outcome = iota
+	redirected          // the URL is now another, which needs a round of its own
+	untouchable         // the URL may get the strict rules only
+)
+
+// maxRedirects bounds the work on wrappers within wrappers.
+const maxRedirects = 8
+
+func (k *keyer) makeKey(raw string) Reason {
+	if reason := k.read(raw); reason != "" {
+		return reason
+	}
+	if k.Kind != whatwg.Web || k.rules.profile == strict {
+		k.applyStrict()
+		if k.Kind == whatwg.Web && k.rules.custom {
+			k.applyCustomOnly()
+		}
+	} else if k.applyDefault() && k.rules.profile == loose {
+		k.applyLoose()
+	}
+	if len(k.Scheme)+len("://")+len(k.Userinfo)+len(k.Host)+len(k.Port)+len(k.Path)+len(k.Query)+len(k.Fragment) > MaxLength {
+		return KeyTooLong
+	}
+	return ""
+}
+
+func (k *keyer) applyStrict() {
+	for _, component := range [...]*string{&k.Userinfo, &k.Path, &k.Query, &k.Fragment} {
+		k.normalizeEscapes(component, unreserved)
+	}
+	if k.Kind == whatwg.File { // a decoded letter can spell a drive
+		k.Parse(k.Text(), nil)
+	}
+}
+
+// applyCustomOnly applies the user's own lists, and nothing else, on top of the strict rules.
+func (k *keyer) applyCustomOnly() {
+	if k.Query != "" {
+		stepsBefore := k.stepCount()
+		signed := k.isSigned(k.splitQuery(nil))
+		if k.restore(&k.URL, stepsBefore); signed {
+			return
+		}
+		k.dropCustomPairs()
+	}
+	if k.Fragment != "" && k.rules.fragments != keepFragments {
+		k.filterFragment()
+	}
+}
+
+// applyDefault reports false if the URL could have the strict rules only.
+func (k *keyer) applyDefault() bool {
+	original, stepsBefore := k.URL, k.stepCount()
+	for range maxRedirects + 1 {
+		switch k.defaultRound() {
+		case settled:
+			return true
+		case untouchable:
+			k.applyStrict()
+			return false
+		}
+	}
+	k.restore(&original, stepsBefore)
+	k.note("wrapper", "nested too deep, so left as it is")
+	k.applyStrict()
+	return false
+}
+
+// defaultRound finds room for the query's pairs, on the stack if they are few, and applies the rules once.
+func (k *keyer) defaultRound() outcome {
+	const few = 6
+	switch {
+	case k.Query == "":
+		return k.applyRules(nil)
+	case len(k.Query) <= 2*few || strings.Count(k.Query, "&") < few:
+		return k.applyRules(make([]pair, 0, few))
+	}
+	list := borrowPairs(k.Query)
+	defer returnPairs(list)
+	return k.applyRules((*list)[:0])
+}
+
+func (k *keyer) applyRules(pairs []pair) outcome {
+	original, stepsBefore := k.URL, k.stepCount()
+	if k.Userinfo != "" {
+		k.normalizeEscapes(&k.Userinfo, unreserved)
+	}
+	if last := len(k.Host) - 1; k.Host[last] == '.' && last > 0 && k.Host[last-1] != '.' {
+		k.set("host-dot", &k.Host, k.Host[:last])
+	}
+	k.tidyPath()
+	if k.Query != "" {
+		if pairs = k.splitQuery(pairs); k.isSigned(pairs) {
+			k.restore(&original, stepsBefore)
+			k.note("signed", "only the strict rules apply")
+			return untouchable
+		}
+	}
+	page, result := k.applySite(pairs)
+	if result == untouchable {
+		k.restore(&original, stepsBefore)
+		k.note("wrapper", "no single http or https target, so only the strict rules apply")
+	}
+	if result != settled {
+		return result
+	}
+	if k.Query != "" {
+		k.filterQuery(pairs, page)
+	}
+	if k.Fragment != "" {
+		k.filterFragment()
+	}
+	return settled
+}
+
+func (k *keyer) tidyPath() {
+	k.normalizeEscapes(&k.Path, unreservedAndMarks)
+	k.trimTrailingSlashes()
+	if strings.IndexByte(k.Path, ';') >= 0 {
+		k.dropPathSessions()
+	}
+}
+
+func (k *keyer) trimTrailingSlashes() {
+	if strings.HasSuffix(k.Path, "/") {
+		k.set("trailing-slash", &k.Path, strings.TrimRight(k.Path, "/"))
+	}
+}
+
+// restore takes back changes, and their explanation.
+func (k *keyer) restore(url *whatwg.URL, steps int) {
+	k.URL = *url
+	if k.steps != nil {
+		*k.steps = (*k.steps)[:steps]
+	}
+}

@@ -1,0 +1,146 @@
+package canon
+
+import (
+	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/text"
+)
+
+// lazy is a fact about the whole URL, worked out at most once however many pairs ask for it.
+type lazy struct{ known, value bool }
+
+func (l *lazy) get(compute func() bool) bool {
+	if !l.known {
+		l.known, l.value = true, compute()
+	}
+	return l.value
+}
+
+// queryFilter decides which pairs do not choose the page.
+type queryFilter struct {
+	*keyer
+	page       *known.Page
+	hostRules  *lists
+	api        lazy
+	article    lazy
+	mailPage   lazy
+	hasContent bool // a pair other than ref is kept
+}
+
+// filterQuery makes the pairs that choose the page the query. page may be nil.
+func (k *keyer) filterQuery(pairs []pair, page *known.Page) {
+	f := queryFilter{keyer: k, page: page}
+	if k.rules.custom {
+		f.hostRules = k.rules.forHost(k.Host)
+	}
+	// Whether ref goes depends on what else stays, so it is judged last.
+	hasRef := false
+	for i := range pairs {
+		if pairs[i].name == "ref" {
+			hasRef = true
+		} else if f.judge(&pairs[i]) {
+			f.hasContent = true
+		}
+	}
+	kept := pairs[:0]
+	for i := range pairs {
+		if p := &pairs[i]; p.text != "" && (!hasRef || p.name != "ref" || f.judge(p)) {
+			kept = append(kept, *p)
+		}
+	}
+	k.joinQuery(kept)
+}
+
+// judge empties p if it goes, and reports whether the default profile keeps it.
+func (f *queryFilter) judge(p *pair) (keptByDefault bool) {
+	decision, rule := f.byDefault(p)
+	keptByDefault = decision != drop
+	if decision == undecided && f.rules.profile == loose && f.isLooseNoise(p) {
+		decision, rule = drop, "loose-parameter"
+	}
+	if decision == drop {
+		f.note(rule, p.text)
+		p.text = ""
+	}
+	return keptByDefault
+}
+
+func (f *queryFilter) byDefault(p *pair) (decision verdict, rule string) {
+	if p.compound {
+		return keep, ""
+	}
+	if f.rules.custom {
+		if decision := f.rules.verdict(f.hostRules, p.name); decision != undecided {
+			return decision, "custom"
+		}
+	}
+	if f.site != nil {
+		if decision, rule := f.bySite(p); decision != undecided {
+			return decision, rule
+		}
+	}
+	switch {
+	case known.Trackers.Match(p.name, p.value()):
+		return drop, "tracker"
+	case known.MailTokens.Has(p.name):
+		if f.mailPage.get(f.isMailPage) {
+			return keep, ""
+		}
+		return drop, "tracker"
+	case known.Sessions.Has(p.name) || isForumSession(p, f.Path):
+		return drop, "session"
+	case p.name == "ref" && f.refMayBeNoise() && namesASource(&f.Scratch, p.value()):
+		return drop, "ref"
+	}
+	return undecided, ""
+}
+
+func (f *queryFilter) bySite(p *pair) (decision verdict, rule string) {
+	name, value := p.name, p.value()
+	switch {
+	case f.site.Keeps(name):
+		return keep, ""
+	case f.page != nil && f.page.Rejects(name, value):
+		return drop, "site-parameter"
+	case f.site.Drops(name, value) && (name != "ref" || !f.api.get(f.isAPI)):
+		return drop, "site-parameter"
+	case (f.page != nil && f.page.Article || f.page == nil && f.site.Publisher && f.isArticle()) && !known.ChoosesArticlePart(name, value):
+		return drop, "article-query"
+	}
+	return undecided, ""
+}
+
+func (f *queryFilter) isArticle() bool {
+	return f.article.get(func() bool { return known.IsArticlePath(f.Path) })
+}
+
+// refMayBeNoise is false where ref names a branch or a record.
+func (f *queryFilter) refMayBeNoise() bool {
+	ending := f.Path[max(len(f.Path)-len(".shtml"), 0):]
+	isScript := known.ScriptExtensions.Has(f.Lower(ending[strings.LastIndexByte(ending, '.')+1:])) && strings.Contains(ending, ".")
+	return !f.api.get(f.isAPI) && (f.hasContent || !isScript)
+}
+
+func (f *queryFilter) isAPI() bool {
+	return known.APILabels.Has(before(known.WithoutWWW(f.Host), ".")) ||
+		strings.Contains(f.Path, "/api/") || strings.HasSuffix(f.Path, "/api") || strings.Contains(f.Path, "/-/")
+}
+
+// namesASource reports whether a value of ref says where the visitor came from.
+func namesASource(scratch *text.Scratch, value string) bool {
+	value = scratch.Lower(value)
+	ending, isDomain := domainEnding(value)
+	return isDomain && known.CommonEndings.Has(ending) || known.Sources.Has(value)
+}
+
+// isMailPage reports whether this is a page, such as an unsubscribe form, that a mail token chooses.
+func (f *queryFilter) isMailPage() bool {
+	address := f.Lower(f.Join(f.Host, f.Path))
+	for _, word := range known.MailPageWords {
+		if strings.Contains(address, word) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,28 @@
+package canon
+
+import "github.com/canonurl/canonurl/canon/internal/known"
+
+// isSigned reports whether pairs hold a signature, which covers the URL as it is written.
+// A signature that the user's rules drop on every host does not count.
+func (k *keyer) isSigned(pairs []pair) bool {
+	var azureSignature, azureVersion bool
+	for i := range pairs {
+		p := &pairs[i]
+		if !known.Signatures.Has(p.name) || k.rules.custom && !p.compound && k.rules.verdict(nil, p.name) == drop {
+			continue
+		}
+		switch p.name {
+		case "sig":
+			azureSignature = true
+		case "sv":
+			azureVersion = true
+		case "s": // imgix
+			if isMD5(p.value()) && !isForumSession(p, k.Path) {
+				return true
+			}
+		default:
+			return true
+		}
+	}
+	return azureSignature && azureVersion
+}

@@ -1,0 +1,126 @@
+package canon
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/known"
+)
+
+// applySite applies what is known about the host, and returns the kind of page, if that is known too.
+func (k *keyer) applySite(pairs []pair) (*known.Page, outcome) {
+	k.site = nil
+	if k.Port != "" || k.Userinfo != "" {
+		return nil, settled
+	}
+	host, subdomain := known.Lookup(k.Host)
+	if host == nil {
+		return nil, settled
+	}
+	k.site = host.Site
+	k.set("site-scheme", &k.Scheme, "https")
+	home := host.Home
+	if subdomain != "" && home[0] == '*' {
+		home = k.Join(subdomain, home[1:])
+	}
+	if k.mayMoveTo(home) {
+		k.set("site-host", &k.Host, home)
+	}
+
+	var captures known.Captures
+	for i := range k.site.Pages {
+		page := &k.site.Pages[i]
+		if !page.Match(k.Path, &captures) || page.Needs != "" && !hasValue(pairs, page.Needs) {
+			continue
+		}
+		switch {
+		case page.Target != "":
+			return nil, k.unwrap(page, pairs, &captures)
+		case page.To != "":
+			return nil, k.rewrite(page, &captures)
+		}
+		return page, settled
+	}
+	return nil, settled
+}
+
+func hasValue(pairs []pair, name string) bool {
+	return slices.ContainsFunc(pairs, func(p pair) bool { return p.name == name && p.value() != "" })
+}
+
+// mayMoveTo reports whether the host may change: not if the user's rules for it would be left behind.
+func (k *keyer) mayMoveTo(host string) bool {
+	if k.rules.hosts == nil {
+		return true
+	}
+	own := k.rules.forHost(k.Host)
+	return own == nil || own == k.rules.forHost(host)
+}
+
+// rewrite moves the URL, with its query and fragment, to the site's one address for the page.
+func (k *keyer) rewrite(page *known.Page, captures *known.Captures) outcome {
+	to := k.End(captures.Expand(k.Begin(), page.To))
+	slash := strings.IndexByte(to, '/')
+	host, path := to[:slash], before(to[slash:], "?")
+	if host != "" {
+		if !k.mayMoveTo(host) {
+			return settled
+		}
+		k.set("site-host", &k.Host, host)
+	}
+	k.set("site-path", &k.Path, path)
+	if query := to[slash+len(path):]; k.Query == "" {
+		k.Query = query
+	} else if query != "" {
+		k.Query = k.Join(query, "&", k.Query[1:])
+	}
+	return redirected
+}
+
+// unwrap replaces a redirect wrapper with its target.
+func (k *keyer) unwrap(page *known.Page, pairs []pair, captures *known.Captures) outcome {
+	var target string
+	switch page.Target {
+	case known.WholeQuery:
+		target = strings.TrimPrefix(k.Query, "?")
+		k.normalizeEscapes(&target, unreserved)
+	case known.RestOfPath:
+		target = k.Join("https:/", captures[0], k.Query)
+	default:
+		target = k.targetIn(pairs, page.Target)
+	}
+	wrapper, fragment := k.Host, k.Fragment
+	if !startsAsWebURL(target) || k.Parse(target, nil) != "" {
+		return untouchable
+	}
+	if k.Fragment == "" { // as browsers do on a redirect
+		k.Fragment = fragment
+	}
+	k.note("wrapper", wrapper)
+	return redirected
+}
+
+// targetIn returns the one value that holds a URL under any of names, or "" if that is in doubt.
+func (k *keyer) targetIn(pairs []pair, names string) (target string) {
+	for name := range strings.FieldsSeq(names) {
+		seen := false
+		for i := range pairs {
+			if pairs[i].name != name {
+				continue
+			}
+			value := k.decodeForm(pairs[i].value())
+			if seen || startsAsWebURL(value) && target != "" && target != value {
+				return ""
+			}
+			if seen = true; startsAsWebURL(value) {
+				target = value
+			}
+		}
+	}
+	return target
+}
+
+func startsAsWebURL(s string) bool {
+	scheme, _, found := strings.Cut(s[:min(len(s), len("https://"))], "://")
+	return found && (strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http"))
+}
