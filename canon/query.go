@@ -35,18 +35,18 @@ func (k *keyer) filterQuery(pairs []pair, page *known.Page) {
 		f.hostRules = k.rules.forHost(k.Host)
 	}
 	// Whether ref goes depends on what else stays, so it is judged last.
-	hasRef := false
 	for i := range pairs {
-		if pairs[i].name == "ref" {
-			hasRef = true
-		} else if f.judge(&pairs[i]) {
+		if pairs[i].name != "ref" && f.judge(&pairs[i]) {
 			f.hasContent = true
 		}
 	}
 	kept := pairs[:0]
 	for i := range pairs {
-		if p := &pairs[i]; p.text != "" && (!hasRef || p.name != "ref" || f.judge(p)) {
-			kept = append(kept, *p)
+		if pairs[i].name == "ref" {
+			f.judge(&pairs[i])
+		}
+		if pairs[i].text != "" {
+			kept = append(kept, pairs[i])
 		}
 	}
 	k.joinQuery(kept)

@@ -27,7 +27,7 @@ var reference = []Site{
 	{Hosts: "www.nature.com", Publisher: true, Drop: "error=cookies_not_supported tracking_referrer", Pages: []Page{
 		{Path: "/articles/*", Article: true, Example: "http://nature.com/articles/d41586-1?code=a https://www.nature.com/articles/d41586-1"},
 	}},
-	{Hosts: "www.sciencedirect.com", Drop: "via via=* dgcid", Pages: []Page{
+	{Hosts: "www.sciencedirect.com", Drop: "via dgcid", Pages: []Page{
 		{Path: "/science/article/pii/* /science/article/abs/pii/*", Only: None,
 			Example: "https://www.sciencedirect.com/science/article/pii/S01?via%3Dihub https://www.sciencedirect.com/science/article/pii/S01"},
 	}},
