@@ -15,7 +15,9 @@ func main() {
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	// One verb a line.
-	for _, verb := range []*cobra.Command{} {
+	for _, verb := range []*cobra.Command{
+		speedCommand(),
+	} {
 		root.AddCommand(verb)
 	}
 	if root.Execute() != nil {

@@ -1,0 +1,100 @@
+package speed
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/PuerkitoBio/purell"
+	"github.com/grafana/clusterurl/pkg/clusterurl"
+	whatwg "github.com/nlnwa/whatwg-url/url"
+
+	"github.com/canonurl/canonurl/canon"
+)
+
+const jsonRules = `{"drop":["sid","ga_*"],"keep":["ref"],"hosts":{"example.com":{"only":["id"]}}}`
+
+func manyRoutes() string {
+	routes := make([]string, 2000)
+	for i := range routes {
+		routes[i] = fmt.Sprintf(`"/section%d/{name}/items"`, i)
+	}
+	return `{"routes":[` + strings.Join(routes, ",") + `]}`
+}
+
+var goSection = section{
+	name: "go", title: "Keys in Go, ns a URL", inputs: corporaAndShapes,
+	contenders: func(t *trial) []contender {
+		return []contender{
+			t.appending("canon.Append", canon.Append),
+			t.appending("canon.Append, loose", t.rules("loose").Append),
+			t.appending("canon.Append, JSON rules", t.rules(jsonRules).Append),
+			t.calling("canon.URL", func(raw string) string {
+				key, _ := canon.URL(raw)
+				return key
+			}),
+			t.calling("recipe", Recipe),
+			t.calling("purell", func(raw string) string {
+				key, _ := purell.NormalizeURLString(raw, purell.FlagsUsuallySafeGreedy|purell.FlagRemoveFragment|purell.FlagSortQuery)
+				return key
+			}),
+			t.calling("nlnwa/whatwg-url", func(raw string) string {
+				parsed, err := whatwg.Parse(raw)
+				if err != nil {
+					return ""
+				}
+				return parsed.Href(true)
+			}),
+		}
+	},
+	ratios: []ratio{
+		{label: "recipe / Append", target: "≥ 5", of: "recipe", to: "canon.Append"},
+		{label: "recipe / URL", of: "recipe", to: "canon.URL"},
+	},
+}
+
+var patternSection = section{
+	name: "pattern", title: "Patterns in Go, ns a URL", inputs: corporaAndShapes,
+	contenders: func(t *trial) []contender {
+		classifier, err := clusterurl.NewClusterURLClassifier(clusterurl.DefaultConfig())
+		t.check(err)
+		paths := &trial{corpus: t.paths()} // what clusterurl is written for
+		return []contender{
+			t.calling("canon.Pattern", canon.Pattern),
+			t.appending("canon.AppendPattern", canon.AppendPattern),
+			t.appending("canon.AppendPattern, 2,000 routes", t.rules(manyRoutes()).AppendPattern),
+			t.calling("clusterurl", classifier.ClusterURL),
+			paths.calling("canon.Pattern, path alone", canon.Pattern),
+			paths.calling("clusterurl, path alone", classifier.ClusterURL),
+		}
+	},
+	ratios: []ratio{
+		{label: "clusterurl / Pattern", target: "≥ 5", of: "clusterurl", to: "canon.Pattern"},
+		{label: "the same, path alone", of: "clusterurl, path alone", to: "canon.Pattern, path alone"},
+	},
+}
+
+func (t *trial) rules(spec string) *canon.Rules {
+	rules, err := canon.ParseRules(spec)
+	t.check(err)
+	return rules
+}
+
+// The functions are called through values, so the compiler cannot drop their work.
+func (t *trial) calling(name string, function func(string) string) contender {
+	return contender{name: name, run: func() error {
+		for _, url := range t.urls {
+			function(url)
+		}
+		return nil
+	}}
+}
+
+func (t *trial) appending(name string, function func([]byte, string) ([]byte, error)) contender {
+	buffer := make([]byte, 0, 8192)
+	return contender{name: name, run: func() error {
+		for _, url := range t.urls {
+			buffer, _ = function(buffer[:0], url)
+		}
+		return nil
+	}}
+}

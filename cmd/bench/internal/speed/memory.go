@@ -1,0 +1,56 @@
+package speed
+
+import (
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+)
+
+var memorySection = section{
+	name: "memory", title: "Peak memory, KiB", inputs: stretchedCorpora,
+	contenders: func(t *trial) []contender {
+		t.require("time")
+		canonurl, database, report := t.canonurl(), t.path("links.db"), t.path("peak.txt")
+		tenth, all := t.file("tenth.txt", t.urls[:len(t.urls)/10]), t.file("all.txt", t.urls)
+		var contenders []contender
+		for _, verb := range []struct {
+			name string
+			args []string
+		}{
+			{"import", []string{canonurl, "import", database, "-"}},
+			{"key", []string{canonurl, "key"}},
+			{"key --unique", []string{canonurl, "key", "--unique"}},
+			{"routes", []string{canonurl, "routes", "-"}},
+		} {
+			peak := func(label, input string) contender {
+				return contender{
+					name:    verb.name + label,
+					prepare: func() error { return os.RemoveAll(database) },
+					gauge:   func() (float64, error) { return peakMemory(report, input, verb.args) },
+				}
+			}
+			contenders = append(contenders, peak(", a tenth of the links", tenth), peak(", all", all))
+		}
+		return contenders
+	},
+}
+
+// peakMemory asks GNU time, since a direct child of this process would report this process's peak.
+func peakMemory(report, input string, args []string) (float64, error) {
+	links, err := os.Open(input)
+	if err != nil {
+		return 0, err
+	}
+	defer links.Close()
+	timed := exec.Command("time", append([]string{"--format=%M", "--output=" + report}, args...)...)
+	timed.Stdin = links
+	if err := run(timed); err != nil {
+		return 0, err
+	}
+	text, err := os.ReadFile(report)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
+}
