@@ -1,0 +1,40 @@
+package linkfile
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestJSON(t *testing.T) {
+	checkAll(t, []example{
+		{name: "empty list", text: "[]"},
+		{name: "strings", text: "[\n\"junk\",\n\"https:\\/\\/a.com/1\",\n7]", want: "2 junk\n3 https://a.com/1\n4 7"},
+		{name: "values keep their types", text: `[{"URL":"https://a.com/1","i":1,"f":1.5,"b":true,"z":null,"big":12345678901234567890,"tags":[ "x" ]}]`,
+			want: `1 https://a.com/1 i=1 f=1.5 b=true big="12345678901234567890" tags="[\"x\"]"`},
+		{name: "an object on each line", text: "[\n{\"url\":\"https://a.com/1\"},\n{\"n\":1}\n]", want: "2 https://a.com/1\n3 ! no \"url\" field"},
+		{name: "one entry", text: `{"url":"https://a.com/1","by":{"url":"https://b.com"}}`, want: `1 https://a.com/1 by="{\"url\":\"https://b.com\"}"`},
+		{name: "wrapped", text: `{"tags":["x"],"data":{"items":[{"href":"https://a.com/1"}]}}`, want: "1 https://a.com/1"},
+		{name: "a tree of folders", text: `{"children":[{"title":"F","children":[{"uri":"https://a.com/1"}]}]}`, want: "1 https://a.com/1"},
+		{name: "entries by id", text: `{"7":{"url":"https://a.com/1","n":1}}`, want: "1 https://a.com/1 n=1"},
+		{name: "as jq prints", text: "{\n \"url\": \"https://a.com/1\",\n \"t\": [1]\n}\n{\n \"url\": \"https://a.com/2\"\n}\n",
+			want: "1 https://a.com/1 t=\"[1]\"\n5 https://a.com/2"},
+		{name: "the only link", text: `[{"page":"https://a.com/1"},{"page":"junk"}]`, want: "1 https://a.com/1\n1 junk"},
+		{name: "two links", text: `[{"a":"https://a.com/1","b":"https://b.com/1"}]`, want: "error: choose one with --column"},
+		{name: "chosen", opts: Options{Column: "b"}, text: `[{"url":"https://a.com/1","b":"https://b.com/1"}]`, want: `1 https://b.com/1 url="https://a.com/1"`},
+		{name: "no links", text: `{"error":"denied"}`, want: "error: no links found"},
+		{name: "cut short", text: "[\"https://a.com/1\",\n\"https://a.c", want: "1 https://a.com/1\nerror: cut short"},
+		{name: "unclosed", text: `["https://a.com/1"`, want: "1 https://a.com/1\nerror: cut short"},
+		{name: "broken", text: "[\"https://a.com/1\",\n]", want: "1 https://a.com/1\nerror: not valid JSON"},
+		{name: "too deep", text: strings.Repeat("[", 500) + strings.Repeat("]", 500), want: "error: nested more than 100 deep"},
+	})
+}
+
+func TestJSONLines(t *testing.T) {
+	const one, two = `{"url":"https://a.com/1"}`, `{"url":"https://a.com/2"}`
+	checkAll(t, []example{
+		{name: "a broken line", text: one + "\n{\"url\":\n\n" + two, want: "1 https://a.com/1\n2 ! not valid JSON\n4 https://a.com/2"},
+		{name: "a broken first line", file: "a.json", text: "{\"url\n" + two, want: "1 ! not valid JSON\n2 https://a.com/2"},
+		{name: "strings", file: "a.jsonl.gz", text: `"https://a.com/1"`, want: "1 https://a.com/1"},
+		{name: "a list under that name", file: "a.jsonl", text: "[\n" + one + ",\n" + two + "\n]", want: "2 https://a.com/1\n3 https://a.com/2"},
+	})
+}

@@ -1,0 +1,102 @@
+package linkfile
+
+import (
+	"bytes"
+	"io"
+	"strings"
+)
+
+const chunkSize = 64 << 10
+
+// LineReader cuts a stream into lines, with one allocation per read and bounded
+// memory however long a line is. It reads only when it has no whole line left.
+type LineReader struct {
+	r      io.Reader
+	end    byte
+	buf    []byte
+	chunk  string // whole lines not yet returned
+	number int
+	err    error
+}
+
+// NewLineReader reads lines that end in the given byte.
+func NewLineReader(r io.Reader, end byte) *LineReader {
+	return &LineReader{r: r, end: end, buf: make([]byte, 0, chunkSize)}
+}
+
+// Next returns the next line without its end byte; the CR of a CRLF stays. A
+// line over 16 MiB loses part of its middle, but remains over that size.
+func (l *LineReader) Next() (line string, ok bool) {
+	if l.chunk == "" && !l.fill() {
+		return "", false
+	}
+	l.number++
+	if i := strings.IndexByte(l.chunk, l.end); i >= 0 {
+		line, l.chunk = l.chunk[:i], l.chunk[i+1:]
+	} else {
+		line, l.chunk = l.chunk, ""
+	}
+	return line, true
+}
+
+// Err returns what ended the lines, unless that was the end of the stream.
+func (l *LineReader) Err() error {
+	if l.err == io.EOF {
+		return nil
+	}
+	return l.err
+}
+
+func (l *LineReader) fill() bool {
+	for l.err == nil {
+		held := min(len(l.buf), maxEntry+1)
+		if cap(l.buf)-held < chunkSize/2 {
+			l.buf = append(make([]byte, 0, 2*cap(l.buf)), l.buf...)
+		}
+		var n int
+		n, l.err = l.r.Read(l.buf[held:min(cap(l.buf), held+chunkSize)])
+		l.buf = l.buf[:held+n]
+		if i := bytes.LastIndexByte(l.buf[held:], l.end); i >= 0 {
+			return l.take(held + i + 1)
+		}
+	}
+	// After a failed read the last line may be cut short, and is not a line.
+	return l.err == io.EOF && l.take(len(l.buf))
+}
+
+func (l *LineReader) take(n int) bool {
+	l.chunk = string(l.buf[:n])
+	l.buf = l.buf[:copy(l.buf, l.buf[n:])]
+	return n > 0
+}
+
+// readList reads one URL a line, passing over a one-word header.
+func readList(lines *LineReader, headerLine int, emit func(Record) error) error {
+	for {
+		line, ok := lines.Next()
+		if !ok {
+			return lines.Err()
+		}
+		r := Record{Line: lines.number, URL: unquote(trim(line))}
+		switch {
+		case len(line) > maxEntry:
+			r.Fault = tooLong
+		case r.Line == headerLine || strings.TrimSpace(r.URL) == "":
+			continue
+		case strings.Contains(r.URL, "\t") || strings.Contains(r.URL, "\r") || strings.Contains(r.URL, "\n"):
+			// A URL parser drops these, and would glue a title or a second link on.
+			r.Fault = "a tab or a stray line end in a list of one URL a line"
+		}
+		if err := emit(r); err != nil {
+			return err
+		}
+	}
+}
+
+// unquote undoes what a spreadsheet does to the lines of a one-column file.
+func unquote(line string) string {
+	if len(line) < 2 || line[0] != '"' || line[len(line)-1] != '"' {
+		return line
+	}
+	return trim(strings.ReplaceAll(line[1:len(line)-1], `""`, `"`))
+}

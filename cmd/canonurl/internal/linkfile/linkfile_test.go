@@ -1,0 +1,131 @@
+package linkfile
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// example is a file and its records, each as "LINE URL name=value...", or as
+// "LINE ! fault". A last line "error: part" is the error that ends the reading.
+type example struct {
+	name, file, text string
+	opts             Options
+	want             string
+}
+
+func (e example) check(t *testing.T) {
+	t.Helper()
+	var got []string
+	err := Read(strings.NewReader(e.text), e.file, e.opts, func(r Record) error {
+		line := fmt.Sprint(r.Line, " ", r.URL)
+		for _, f := range r.Fields {
+			line += fmt.Sprintf(" %s=%#v", f.Name, f.Value)
+		}
+		if r.Fault != "" {
+			line = fmt.Sprint(r.Line, " ! ", r.Fault)
+		}
+		got = append(got, line)
+		return nil
+	})
+	records, failure, fails := strings.Cut(e.want, "error: ")
+	if fails != (err != nil) || fails && !strings.Contains(err.Error(), failure) {
+		t.Errorf("error %v, want %q", err, failure)
+	}
+	if diff := cmp.Diff(strings.TrimSpace(records), strings.Join(got, "\n")); diff != "" {
+		t.Errorf("records (-want +got):\n%s", diff)
+	}
+}
+
+func checkAll(t *testing.T, examples []example) {
+	t.Helper()
+	for _, e := range examples {
+		t.Run(e.name, e.check)
+	}
+}
+
+func TestLines(t *testing.T) {
+	checkAll(t, []example{
+		{name: "empty"},
+		{name: "padding and blank lines", text: "\n  https://a.com/1 \r\n\r\nnot a link\nb.com/2",
+			want: "2 https://a.com/1\n4 not a link\n5 b.com/2"},
+		{name: "separators inside URLs", text: "https://a.com/@1,2\nhttps://a.com/x;y\nhttps://a.com/a|b\n",
+			want: "1 https://a.com/@1,2\n2 https://a.com/x;y\n3 https://a.com/a|b"},
+		{name: "commas in every URL", text: "https://a.com/0,1,00.html\nhttps://a.com/0,2,00.html\n",
+			want: "1 https://a.com/0,1,00.html\n2 https://a.com/0,2,00.html"},
+		{name: "a title with a comma", text: "Links, by date\nhttps://a.com/1,2\nhttps://a.com/1,3\n",
+			want: "1 Links, by date\n2 https://a.com/1,2\n3 https://a.com/1,3"},
+		{name: "one column with a header", file: "a.csv", text: "URL\n\"https://a.com/1,2\"\nhttps://a.com/3,4\n",
+			want: "2 https://a.com/1,2\n3 https://a.com/3,4"},
+		{name: "joined files", text: "\ufeffhttps://a.com/1\n\ufeffhttps://a.com/2\n", want: "1 https://a.com/1\n2 https://a.com/2"},
+		{name: "CR alone", text: "https://a.com/1\rhttps://a.com/2\r", want: "1 https://a.com/1\n2 https://a.com/2"},
+		{name: "a tab would glue two links", opts: Options{Format: Lines}, text: "https://a.com/1\thttps://a.com/2\n",
+			want: "1 ! a tab or a stray line end in a list of one URL a line"},
+		{name: "a line too long", text: "https://a.com/1\nhttps://a.com/" + strings.Repeat("x", 2*maxEntry) + "\nhttps://a.com/3",
+			want: "1 https://a.com/1\n2 ! longer than 16 MiB\n3 https://a.com/3"},
+	})
+}
+
+func gzipped(t *testing.T, text string) string {
+	t.Helper()
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	if _, err := io.WriteString(w, text); errors.Join(err, w.Close()) != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestEncodings(t *testing.T) {
+	const text, want = "https://a.com/é\n", "1 https://a.com/é"
+	marked, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(text)
+	unmarked, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String("https://a.com/\n")
+	packed := gzipped(t, text)
+	checkAll(t, []example{
+		{name: "UTF-16", text: marked, want: want},
+		{name: "gzip", text: packed, want: want},
+		{name: "gzip of UTF-16", text: gzipped(t, marked), want: want},
+		{name: "gzip cut short", text: packed[:len(packed)-10], want: "error: unexpected EOF"},
+		{name: "UTF-16 without a mark", text: unmarked, want: "error: --encoding"},
+		{name: "Latin-1", text: "https://a.com/\nhttps://a.com/\xe9\n", want: "error: line 2 is not UTF-8: name its encoding with --encoding"},
+		{name: "Latin-1 named", opts: Options{Encoding: "latin1"}, text: "https://a.com/\xe9\n", want: want},
+		{name: "bytes as they are", opts: Options{Encoding: "utf-8"}, text: "https://a.com/\xe9\n", want: "1 https://a.com/\xe9"},
+		{name: "unknown encoding", opts: Options{Encoding: "klingon"}, want: `error: unknown --encoding "klingon"`},
+		{name: "workbook", text: "PK\x03\x04....", want: "error: save the sheet as CSV"},
+	})
+}
+
+func TestFailedReadGivesNoPartOfALine(t *testing.T) {
+	failure := errors.New("disk failure")
+	lines := NewLineReader(io.MultiReader(strings.NewReader("whole\npa"), iotest.ErrReader(failure)), '\n')
+	first, _ := lines.Next()
+	if second, ok := lines.Next(); first != "whole" || ok || !errors.Is(lines.Err(), failure) {
+		t.Errorf("got %q, %q and %v", first, second, lines.Err())
+	}
+}
+
+// FuzzRead checks that no file panics and that entries come with a line.
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{
+		"url,title\nhttps://a.com/1,\"a\nb\"\n", "x\ty\n1\thttps://a.com\n", "https://a.com/1,2\n,\n",
+		`{"a":[{"url":"https://a.com"},1,null]}`, "{\"u\":\"a.com/1\"}\n[]\n", `<dl><dt><a href="https://a.com">x</a><dd>y</dl>`,
+	} {
+		f.Add(seed, "a.csv", "")
+	}
+	f.Fuzz(func(t *testing.T, text, name, column string) {
+		_ = Read(strings.NewReader(text), name, Options{Column: column}, func(r Record) error {
+			if r.Line < 1 || r.Line > len(text) {
+				t.Errorf("line %d of %d bytes", r.Line, len(text))
+			}
+			return nil
+		})
+	})
+}

@@ -1,0 +1,58 @@
+package linkfile
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestSeparatorsAndLineEnds(t *testing.T) {
+	const text = "Title~URL$\"A~\nB\"~https://a.com/1$C~\"https://a.com/2~3\"$"
+	for _, separator := range []string{",", ";", "\t", "|"} {
+		for _, end := range []string{"\n", "\r\n", "\r"} {
+			r := strings.NewReplacer("~", separator, "$", end)
+			second := "4"
+			if end == "\r" {
+				second = "3"
+			}
+			title := strings.ReplaceAll(separator, "\t", `\t`)
+			example{text: r.Replace(text), want: `2 https://a.com/1 Title="A` + title + `\nB"` + "\n" +
+				second + " https://a.com/2" + separator + `3 Title="C"`}.check(t)
+		}
+	}
+}
+
+func TestTableLayouts(t *testing.T) {
+	const twoLinks = "from,to\nhttps://a.com/1,https://b.com/1\n"
+	checkAll(t, []example{
+		{name: "title and empty rows", text: "sep=;\nMy links;\n;\nname;Link\n\nA;https://a.com/1\n;\n", want: `6 https://a.com/1 name="A"`},
+		{name: "a link in the title", text: "From https://a.com/export\nurl,n\nhttps://a.com/1,2\n",
+			want: "1 ! above the header\n3 https://a.com/1 n=\"2\""},
+		{name: "header only", text: "title,url\n"},
+		{name: "the header decides", text: "title,url\nhttps://t.com/,https://a.com/1\n", want: `2 https://a.com/1 title="https://t.com/"`},
+		{name: "the content decides", text: "Page,Hits\nhttps://a.com/1,7\n", want: `2 https://a.com/1 Hits="7"`},
+		{name: "a street is no link", text: "address,home\n1 Main St,https://a.com/\n", want: `2 https://a.com/ address="1 Main St"`},
+		{name: "two columns of links", text: twoLinks, want: "error: choose one with --column"},
+		{name: "column by name", opts: Options{Column: "TO"}, text: twoLinks, want: `2 https://b.com/1 from="https://a.com/1"`},
+		{name: "column by number", opts: Options{Column: "1"}, text: twoLinks, want: `2 https://a.com/1 to="https://b.com/1"`},
+		{name: "no such column", opts: Options{Column: "via"}, text: twoLinks, want: `error: no column "via" among ["from" "to"]`},
+		{name: "no header", text: "1,example.com\n2,example.org\n", want: "1 example.com column_1=\"1\"\n2 example.org column_1=\"2\""},
+		{name: "no header, link first", file: "a.csv", text: "https://a.com/,1\nhttps://b.com/,2\n",
+			want: "1 https://a.com/ column_2=\"1\"\n2 https://b.com/ column_2=\"2\""},
+		{name: "commas that may be the URL's", file: "a.csv", text: "https://a.com/0,1\nhttps://a.com/0,2\n", want: "error: --format csv or --format lines"},
+		{name: "format settles it", opts: Options{Format: CSV}, text: "https://a.com/0,1\n", want: `1 https://a.com/0 column_2="1"`},
+	})
+}
+
+func TestBrokenRowsSpoilNoOthers(t *testing.T) {
+	checkAll(t, []example{
+		{name: "a quote left open", text: "title,url\n\"Open,https://a.com/1\nB,https://a.com/2\n",
+			want: `2 https://a.com/1 title="\"Open"` + "\n" + `3 https://a.com/2 title="B"`},
+		{name: "inches", text: "title\turl\n12\" LP\thttps://a.com/1\n7\" EP\thttps://a.com/2\n",
+			want: `2 https://a.com/1 title="12\" LP"` + "\n" + `3 https://a.com/2 title="7\" EP"`},
+		{name: "two stray quotes", text: "url,title\nhttps://a.com/1,\"Open\nhttps://a.com/2,B\nhttps://a.com/3,Shut\"\n", want: "error: line 2 opens a quote"},
+		{name: "short and long rows", text: "url,title\nhttps://a.com/1\nhttps://a.com/2,3,B\n",
+			want: "2 https://a.com/1\n" + `3 ! 3 cells where other rows have 2, so a "," needs quotes`},
+		{name: "two links in a cell", text: "url,n\n\"https://a.com/1\nhttps://a.com/2\",x\n", opts: Options{Format: CSV},
+			want: "2 ! the URL's cell holds several lines"},
+	})
+}

@@ -1,0 +1,80 @@
+package linkfile
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const encodingAdvice = "name its encoding with --encoding, such as windows-1252 or utf-16le (utf-8 takes the bytes as they are)"
+
+// openText unpacks and decodes r.
+func openText(r io.Reader, label string) (*bufio.Reader, error) {
+	decoder, err := decoderFor(label)
+	if err != nil {
+		return nil, err
+	}
+	raw := bufio.NewReaderSize(r, chunkSize)
+	magic, err := peek(raw, 4)
+	if err != nil {
+		return nil, err
+	}
+	r = raw
+	switch {
+	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
+		if r, err = gzip.NewReader(raw); err != nil {
+			return nil, err
+		}
+	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
+		return nil, errors.New("this is a ZIP archive or a workbook: unpack it, or save the sheet as CSV")
+	}
+	r = transform.NewReader(r, unicode.BOMOverride(decoder))
+	if label != "" {
+		return bufio.NewReaderSize(r, headSize), nil
+	}
+
+	text := bufio.NewReaderSize(&utf8Reader{r: transform.NewReader(r, encoding.UTF8Validator)}, headSize)
+	head, err := peek(text, headSize)
+	if err == nil && bytes.Count(head, []byte{0}) > len(head)/4 {
+		err = errors.New("the file is full of NUL bytes, so it is not UTF-8 text: " + encodingAdvice)
+	}
+	return text, err
+}
+
+func decoderFor(label string) (transform.Transformer, error) {
+	if label == "" {
+		return transform.Nop, nil
+	}
+	enc, err := htmlindex.Get(label)
+	if err != nil {
+		return nil, fmt.Errorf("unknown --encoding %q: try windows-1252, utf-16le, shift_jis or another WHATWG label", label)
+	}
+	if enc == unicode.UTF8 {
+		// Its decoder turns every bad byte into U+FFFD, which would merge different URLs.
+		return transform.Nop, nil
+	}
+	return enc.NewDecoder(), nil
+}
+
+// utf8Reader adds the line and the remedy to a validator's error.
+type utf8Reader struct {
+	r     io.Reader
+	lines int
+}
+
+func (u *utf8Reader) Read(p []byte) (int, error) {
+	n, err := u.r.Read(p)
+	u.lines += countLines(p[:n])
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		err = fmt.Errorf("line %d is not UTF-8: %s", u.lines+1, encodingAdvice)
+	}
+	return n, err
+}
