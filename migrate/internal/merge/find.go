@@ -1,0 +1,81 @@
+package merge
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/canonurl/canonurl/migrate/internal/schema"
+	"github.com/canonurl/canonurl/migrate/internal/session"
+	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+)
+
+// A Scope says which rows of a table are duplicates, and which of them survives.
+type Scope struct {
+	Table *schema.Table
+	Key   string // an expression over the table's columns
+	Per   []string
+	Where string
+	// The survivor is the first row by OrderBy, then by id; Last reverses the ids.
+	OrderBy string
+	Last    bool
+}
+
+// terms names the values that duplicates share, and gives the condition that none of them is NULL.
+func (scope Scope) terms() (selected, names, known string) {
+	selected, names, known = scope.Key+" AS _canonurl_key", "_canonurl_key", "_canonurl_key IS NOT NULL"
+	for i, name := range scope.Per {
+		selected += fmt.Sprintf(", %s AS _canonurl_per%d", sqltext.Name(name), i)
+		names += fmt.Sprintf(", _canonurl_per%d", i)
+		known += fmt.Sprintf(" AND _canonurl_per%d IS NOT NULL", i)
+	}
+	return selected, names, known
+}
+
+func (scope Scope) rows() string {
+	return fmt.Sprintf("FROM %s WHERE (%s)", scope.Table.Ref(), cmp.Or(scope.Where, "1"))
+}
+
+// Groups is a query with a row, which has these aggregates, for each set of duplicates.
+func (scope Scope) Groups(aggregates ...string) string {
+	selected, names, known := scope.terms()
+	for _, aggregate := range aggregates {
+		selected += ", " + aggregate
+	}
+	// The max() keeps SQLite from moving the test for NULL into the scan, where it would compute each key twice.
+	return fmt.Sprintf("SELECT %s %s GROUP BY %s HAVING count(*) > 1 AND max(%s)", selected, scope.rows(), names, known)
+}
+
+// Find pairs each duplicate with its survivor.
+func Find(s *session.Session, scope Scope) Pairs {
+	t := scope.Table
+	s.Stage("finding duplicates in %s", t.Name)
+	p := newPairs(s, t)
+	winner, direction := "min", ""
+	if scope.Last {
+		winner, direction = "max", " DESC"
+	}
+	if !t.WithoutRowid && scope.OrderBy == "" {
+		// One plain sort is several times faster than the window below.
+		id := schema.Names("", t.ID)
+		p.Count = s.Exec(`INSERT INTO %s SELECT member.value, _canonurl_survivor FROM (
+  %s
+), json_each(_canonurl_members) AS member WHERE member.value <> _canonurl_survivor ORDER BY 1`,
+			p.Name, scope.Groups(winner+"("+id+") AS _canonurl_survivor", "json_group_array("+id+") AS _canonurl_members"))
+		return p
+	}
+	order := sqltext.Join(t.ID, ", ", func(_ int, c schema.Column) string { return sqltext.Name(c.Name) + direction })
+	if scope.OrderBy != "" {
+		order = scope.OrderBy + ", " + order
+	}
+	selected, _, known := scope.terms()
+	partition := scope.Key + sqltext.Join(scope.Per, "", func(_ int, name string) string { return ", " + sqltext.Name(name) })
+	p.Count = s.Exec(`INSERT INTO %s SELECT %s, %s FROM (
+  SELECT %s, %s, row_number() OVER duplicates AS _canonurl_place %s
+  WINDOW duplicates AS (PARTITION BY %s ORDER BY %s ROWS UNBOUNDED PRECEDING)
+) WHERE _canonurl_place > 1 AND %s`,
+		p.Name, p.Side(Loser), p.Side(Survivor), selected,
+		sqltext.Join(t.ID, ", ", func(i int, c schema.Column) string {
+			return fmt.Sprintf("%s AS loser%d, first_value(%[1]s) OVER duplicates AS survivor%[2]d", sqltext.Name(c.Name), i)
+		}), scope.rows(), partition, order, known)
+	return p
+}

@@ -1,0 +1,144 @@
+// Package schema describes the tables, indexes, triggers and foreign keys of a database.
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/canonurl/canonurl/migrate/internal/session"
+	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+)
+
+// OwnPrefix starts the name of every table that package migrate keeps.
+const OwnPrefix = "_canonurl_"
+
+// An Object is a row of sqlite_master.
+type Object struct {
+	Type, Name string
+	Table      string `db:"tbl_name"`
+	SQL        string
+	Temp       bool
+}
+
+// Virtual reports whether o is a virtual table.
+func (o Object) Virtual() bool { return strings.HasPrefix(o.SQL, "CREATE VIRTUAL") }
+
+// Ordinary reports whether o is a table that holds a user's rows.
+func (o Object) Ordinary() bool {
+	return o.Type == "table" && !o.Temp && !o.Virtual() &&
+		!strings.HasPrefix(o.Name, "sqlite_") && !strings.HasPrefix(o.Name, OwnPrefix)
+}
+
+// Drop returns the statement that removes o.
+func (o Object) Drop() string {
+	if o.Temp {
+		return fmt.Sprintf("DROP %s temp.%s", strings.ToUpper(o.Type), sqltext.Name(o.Name))
+	}
+	return fmt.Sprintf("DROP %s %s", strings.ToUpper(o.Type), sqltext.Main(o.Name))
+}
+
+// Create returns the statement that makes a trigger or index again, to the letter.
+func (o Object) Create() string {
+	if o.Temp {
+		return "CREATE TEMP" + strings.TrimPrefix(o.SQL, "CREATE")
+	}
+	return o.SQL
+}
+
+// A Schema is the main database and the connection's temporary objects, as they were when read.
+type Schema struct {
+	Objects []Object
+
+	s      *session.Session
+	tables map[string]*Table
+}
+
+// Read lists the objects. Tables are described when they are first asked for.
+func Read(s *session.Session) *Schema {
+	sc := &Schema{s: s}
+	sc.Reload()
+	return sc
+}
+
+// Reload forgets what was read, and lists the objects again.
+func (sc *Schema) Reload() {
+	sc.Objects, sc.tables = nil, map[string]*Table{}
+	sc.s.Select(&sc.Objects, `SELECT type, name, tbl_name, coalesce(sql, '') AS sql, temp FROM (
+		SELECT *, 0 AS temp, rowid AS age FROM main.sqlite_master
+		UNION ALL SELECT *, 1, rowid FROM sqlite_temp_master) ORDER BY temp, age`)
+}
+
+// Drop removes a trigger or index from the database and from sc.
+func (sc *Schema) Drop(o Object) {
+	if at := slices.Index(sc.Objects, o); at >= 0 {
+		sc.s.ExecAll(o.Drop())
+		sc.Objects = slices.Delete(sc.Objects, at, at+1)
+	}
+	if t := sc.Table(o.Table); t != nil {
+		t.Indexes = slices.DeleteFunc(t.Indexes, func(index Index) bool { return index.Object == o })
+	}
+}
+
+// Dependents returns the triggers and written indexes of t, oldest first.
+func (sc *Schema) Dependents(t *Table) []Object {
+	return slices.DeleteFunc(slices.Clone(sc.Objects), func(o Object) bool {
+		return o.Type != "trigger" && o.Type != "index" || o.SQL == "" || !sqltext.Same(o.Table, t.Name)
+	})
+}
+
+// Find returns the object of the main database that has this name and one of these types.
+func (sc *Schema) Find(name string, types ...string) (Object, bool) {
+	for _, o := range sc.Objects {
+		if !o.Temp && sqltext.Same(o.Name, name) && slices.Contains(types, o.Type) {
+			return o, true
+		}
+	}
+	return Object{}, false
+}
+
+// FreeName returns name, numbered if an object has it.
+func (sc *Schema) FreeName(name string) string {
+	free := name
+	for n := 2; ; n++ {
+		if _, taken := sc.Find(free, "table", "index", "view", "trigger"); !taken {
+			return free
+		}
+		free = fmt.Sprintf("%s_%d", name, n)
+	}
+}
+
+// Table describes a table that is not virtual, or returns nil.
+func (sc *Schema) Table(name string) *Table {
+	if t, ok := sc.tables[sqltext.Fold(name)]; ok {
+		return t
+	}
+	o, ok := sc.Find(name, "table")
+	if !ok || o.Virtual() {
+		return nil
+	}
+	t := sc.describe(o)
+	sc.tables[sqltext.Fold(name)] = t
+	return t
+}
+
+// Tables describes every ordinary table.
+func (sc *Schema) Tables() []*Table {
+	var tables []*Table
+	for _, o := range sc.Objects {
+		if o.Ordinary() {
+			tables = append(tables, sc.Table(o.Name))
+		}
+	}
+	return tables
+}
+
+// RefuseShadowed fails if a temporary object has t's name. Triggers name their
+// tables without a database, so they would reach the wrong one.
+func (sc *Schema) RefuseShadowed(t *Table) {
+	for _, o := range sc.Objects {
+		if o.Temp && (o.Type == "table" || o.Type == "view") && sqltext.Same(o.Name, t.Name) {
+			sc.s.Refuse("the temporary %s %s hides the table of that name; drop it first", o.Type, o.Name)
+		}
+	}
+}

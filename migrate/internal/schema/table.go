@@ -1,0 +1,230 @@
+package schema
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+)
+
+// A Table is a table that stores its own rows.
+type Table struct {
+	Object
+	Columns []Column
+	Indexes []Index
+	// PrimaryKey is as declared, and empty if none is.
+	PrimaryKey []Column
+	// ID tells rows apart: the rowid, or the primary key of a WITHOUT ROWID table.
+	// It is empty only if columns have taken all three names of the rowid.
+	ID           []Column
+	WithoutRowid bool
+}
+
+// A Column is a column, or the rowid of a table that has no column for it.
+type Column struct {
+	Name, Type string
+	Default    string // an expression, or ""
+	Collation  string
+	// Definition is the column's part of the table's SQL, and Expression the part of that which generates it.
+	Definition, Expression sqltext.Tokens
+	Stored                 bool // generated, and kept in the row
+	Rowid                  bool
+}
+
+// Generated reports whether c cannot be written.
+func (c Column) Generated() bool { return len(c.Expression) > 0 }
+
+// Affinity returns the type name that gives a column the affinity of c.
+func (c Column) Affinity() string {
+	declared := strings.ToUpper(c.Type)
+	has := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(declared, part) })
+	}
+	switch {
+	case has("INT"):
+		return "INT"
+	case has("CHAR", "CLOB", "TEXT"):
+		return "TEXT"
+	case has("BLOB") || declared == "" || declared == "ANY":
+		return "BLOB"
+	}
+	return "NUMERIC"
+}
+
+// An Index is an index, written out or made by a constraint.
+type Index struct {
+	Object
+	Unique bool
+	Terms  []Term
+	Where  string
+}
+
+// Reads reports whether the index depends on a column.
+func (index Index) Reads(column string) bool {
+	terms := sqltext.Join(index.Terms, " ", func(_ int, term Term) string { return term.SQL })
+	return sqltext.Scan(terms+" "+index.Where).Mentions(column) > 0
+}
+
+// A Term is one column or expression of an index.
+type Term struct {
+	Column    string // "" for an expression
+	SQL       string
+	Collation string
+}
+
+// Column finds a column by name.
+func (t *Table) Column(name string) (Column, bool) { return Lookup(t.Columns, name) }
+
+// Lookup finds a column by name.
+func Lookup(columns []Column, name string) (Column, bool) {
+	for _, c := range columns {
+		if sqltext.Same(c.Name, name) {
+			return c, true
+		}
+	}
+	return Column{}, false
+}
+
+// Holds reports whether columns has one of that name.
+func Holds(columns []Column, name string) bool {
+	_, ok := Lookup(columns, name)
+	return ok
+}
+
+// Names lists the columns, each quoted and after prefix.
+func Names(prefix string, columns []Column) string {
+	return sqltext.Join(columns, ", ", func(_ int, c Column) string { return prefix + sqltext.Name(c.Name) })
+}
+
+// Writable returns the columns that are not generated.
+func (t *Table) Writable() []Column {
+	return slices.DeleteFunc(slices.Clone(t.Columns), Column.Generated)
+}
+
+// Whole returns the columns that it takes to put a row back.
+func (t *Table) Whole() []Column {
+	if t.HiddenRowid() {
+		return append(t.Writable(), t.ID...)
+	}
+	return t.Writable()
+}
+
+// Qualify returns an expression from the table's SQL with prefix before each column.
+func (t *Table) Qualify(prefix string, expression sqltext.Tokens) string {
+	text := t.SQL[:expression[len(expression)-1].End]
+	for i, token := range slices.Backward(expression) {
+		if token.Text[0] != '\'' && Holds(t.Columns, token.Value()) && !expression.At(i+1).Is("(") {
+			text = text[:token.Start] + prefix + text[token.Start:]
+		}
+	}
+	return text[expression[0].Start:]
+}
+
+// HiddenRowid reports whether rows are known by a rowid that is no column, which VACUUM may change.
+func (t *Table) HiddenRowid() bool { return len(t.ID) == 1 && t.ID[0].Rowid }
+
+// Key returns the columns that other tables are taken to refer to.
+func (t *Table) Key() []Column {
+	if len(t.PrimaryKey) > 0 {
+		return t.PrimaryKey
+	}
+	return t.ID
+}
+
+// Ref names the table in SQL.
+func (t *Table) Ref() string { return sqltext.Main(t.Name) }
+
+func (sc *Schema) describe(o Object) *Table {
+	t := &Table{Object: o}
+	var rows []struct {
+		Name, Type, Dflt string
+		PK, Hidden       int
+	}
+	sc.s.Select(&rows, "SELECT name, type, coalesce(dflt_value, '') AS dflt, pk, hidden FROM pragma_table_xinfo(%s, 'main')",
+		sqltext.String(o.Name))
+	definitions := sqltext.Scan(o.SQL).Inside().Split(",")
+	keyOrder := map[string]int{}
+	for i, row := range rows[:min(len(rows), len(definitions))] {
+		c := Column{Name: row.Name, Type: row.Type, Default: row.Dflt, Definition: definitions[i], Stored: row.Hidden == 3}
+		c.Collation = cmp.Or(c.Definition.After("COLLATE").At(0).Value(), "BINARY")
+		if row.Hidden >= 2 {
+			c.Expression = c.Definition.After("AS").Inside()
+		}
+		t.Columns = append(t.Columns, c)
+		if keyOrder[c.Name] = row.PK; row.PK > 0 {
+			t.PrimaryKey = append(t.PrimaryKey, c)
+		}
+	}
+	slices.SortFunc(t.PrimaryKey, func(a, b Column) int { return keyOrder[a.Name] - keyOrder[b.Name] })
+	t.identify(sc.readIndexes(t))
+	return t
+}
+
+// readIndexes fills t.Indexes, and returns the terms of the primary key's index if there is one.
+func (sc *Schema) readIndexes(t *Table) (primary []Term) {
+	var rows []struct {
+		Index, Origin, Column, Coll string
+		Unique                      bool
+	}
+	sc.s.Select(&rows, `SELECT l.name AS "index", l.origin, l."unique", coalesce(x.name, '') AS "column", x.coll
+		FROM pragma_index_list(%s, 'main') AS l, pragma_index_xinfo(l.name, 'main') AS x
+		WHERE x.key ORDER BY l.name, x.seqno`, sqltext.String(t.Name))
+	var written []sqltext.Tokens
+	for i, row := range rows {
+		if i == 0 || row.Index != rows[i-1].Index {
+			o, _ := sc.Find(row.Index, "index")
+			o.Name = row.Index
+			tokens := sqltext.Scan(o.SQL)
+			written = tokens.Inside().Split(",")
+			t.Indexes = append(t.Indexes, Index{Object: o, Unique: row.Unique, Where: tokens.After("WHERE").In(o.SQL)})
+		}
+		index := &t.Indexes[len(t.Indexes)-1]
+		term := Term{Column: row.Column, SQL: sqltext.Name(row.Column), Collation: row.Coll}
+		if row.Column == "" && len(index.Terms) < len(written) {
+			expression := written[len(index.Terms)]
+			if last := len(expression) - 1; expression[last].Is("ASC", "DESC") {
+				expression = expression[:last]
+			}
+			term.SQL = expression.In(index.SQL)
+		}
+		if index.Terms = append(index.Terms, term); row.Origin == "pk" {
+			primary = index.Terms
+		}
+	}
+	return primary
+}
+
+func (t *Table) identify(primary []Term) {
+	t.WithoutRowid = sqltext.Scan(t.SQL).After(")").Find("WITHOUT") >= 0
+	switch {
+	case t.WithoutRowid:
+		for _, term := range primary {
+			c, _ := t.Column(term.Column)
+			c.Collation = term.Collation
+			t.ID = append(t.ID, c)
+		}
+	case len(t.PrimaryKey) == 1 && primary == nil:
+		t.ID = t.PrimaryKey
+	default:
+		for _, name := range []string{"rowid", "_rowid_", "oid"} {
+			if !Holds(t.Columns, name) {
+				t.ID = []Column{{Name: name, Type: "INTEGER", Collation: "BINARY", Rowid: true}}
+				return
+			}
+		}
+	}
+}
+
+// UniqueOn reports whether no two rows can have the same values in columns.
+func (t *Table) UniqueOn(columns []Column) bool {
+	if len(t.ID) == 1 && Holds(columns, t.ID[0].Name) {
+		return true
+	}
+	return slices.ContainsFunc(t.Indexes, func(index Index) bool {
+		return index.Unique && index.Where == "" && !slices.ContainsFunc(index.Terms, func(term Term) bool {
+			c, ok := Lookup(columns, term.Column)
+			return !ok || !sqltext.Same(c.Collation, term.Collation)
+		})
+	})
+}

@@ -1,0 +1,178 @@
+package migrate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/canonurl/canonurl/migrate/internal/schema"
+	"github.com/canonurl/canonurl/migrate/internal/session"
+	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+)
+
+// A job is the work on one key of one table, in one transaction.
+type job struct {
+	s       *session.Session
+	schema  *schema.Schema
+	table   *schema.Table
+	records []record
+	lastID  int64      // of any record
+	keys    []foundKey // all of the table's
+	version int        // of the connection's functions
+	file    string
+
+	key    Key      // as asked for
+	old    foundKey // what the table has of it
+	report Report
+}
+
+var hints = map[string]string{
+	"no such function: canonical_url": "open the database with sqlfunc.Open, or call sqlfunc.Register on its connections",
+	"no such module: fts5":            "the database uses FTS5, so build with -tags sqlite_fts5",
+	"readonly database":               "the file and its folder must be writable",
+	"database is locked":              "another connection is using it; try again when that has finished",
+	"disk is full":                    "there must be room for a journal beside the file, and for a copy of the table in SQLITE_TMPDIR or TMPDIR",
+}
+
+// run is session.Run, with advice for the errors that SQLite words tersely.
+func run(ctx context.Context, db DB, mode session.Mode, progress func(string), work func(*session.Session)) error {
+	err := session.Run(ctx, db, mode, func(s *session.Session) {
+		s.Progress = progress
+		work(s)
+	})
+	for cause, hint := range hints {
+		if err != nil && strings.Contains(err.Error(), cause) {
+			return fmt.Errorf("%w: %s", err, hint)
+		}
+	}
+	return err
+}
+
+// onKey runs work, if key fits the database.
+func onKey(ctx context.Context, db DB, mode session.Mode, key Key, work func(*job)) (Report, error) {
+	key, err := key.normalize()
+	if err != nil {
+		return Report{}, err
+	}
+	j := &job{}
+	err = run(ctx, db, mode, key.Progress, func(s *session.Session) {
+		if j = openTable(s, key.Table); s.OK() {
+			j.choose(key)
+		}
+		if s.OK() {
+			work(j)
+		}
+	})
+	if err != nil {
+		return Report{}, err
+	}
+	if mode == session.Write && j.report.changed() {
+		j.report.SQL = j.s.Log
+	}
+	return j.report, nil
+}
+
+func openTable(s *session.Session, name string) *job {
+	j := &job{s: s, schema: schema.Read(s), version: int(s.Int("SELECT canonical_url_version()")), file: fileName(s)}
+	switch o, ok := j.schema.Find(name, "table", "view"); {
+	case !ok:
+		s.Refuse("no such table: %s (the database has: %s)", name,
+			sqltext.Join(j.schema.Tables(), ", ", func(_ int, t *schema.Table) string { return t.Name }))
+	case o.Type == "view":
+		s.Refuse("%s is a view; the key belongs on the table that it reads", o.Name)
+	case o.Virtual():
+		s.Refuse("%s is a virtual table, which can have no generated column or index", o.Name)
+	case !o.Ordinary() || s.Int("SELECT 1 FROM pragma_table_list(%s) WHERE schema = 'main' AND type = 'shadow'", sqltext.String(o.Name)) == 1:
+		s.Refuse("%s is an internal table", o.Name)
+	default:
+		j.table, j.records = j.schema.Table(name), readRecords(s, j.schema)
+		for _, r := range j.records {
+			j.lastID = r.ID
+		}
+		j.keys = findKeys(j.schema, j.table, j.records)
+	}
+	return j
+}
+
+// choose finds what the table has of key, and gives key's names the schema's spelling.
+func (j *job) choose(key Key) {
+	key.Table, key.Column = j.table.Name, j.columnName(key.Column)
+	var per []string
+	for _, name := range key.Per {
+		if name = j.columnName(name); !slices.Contains(per, name) {
+			per = append(per, name)
+		}
+	}
+	key.Per = per
+	for _, k := range j.keys {
+		matches := sqltext.Same(k.KeyColumn, key.KeyColumn)
+		if key.KeyColumn == "" {
+			matches = sqltext.Same(k.Column, key.Column) && (k.Kind == Pattern) == (key.Kind == Pattern)
+		}
+		if matches && (!j.old.exists() || sqltext.Same(k.KeyColumn, key.defaultColumn())) {
+			j.old = k
+		}
+	}
+	if j.old.exists() {
+		key.KeyColumn = j.old.KeyColumn
+	} else if key.KeyColumn == "" {
+		key.KeyColumn = key.defaultColumn()
+	}
+	j.key = key
+	if key.Where != "" {
+		j.requireValid("the condition "+key.Where, "SELECT 1 FROM %s WHERE %s", key.Where)
+	}
+	if order := j.scope(key).OrderBy; order != "" {
+		j.requireValid("the keep policy must be first, last or an ORDER BY expression", "SELECT row_number() OVER (ORDER BY %[2]s) FROM %[1]s", order)
+	}
+	j.report = Report{Table: key.Table, Column: key.Column, KeyColumn: key.KeyColumn, Outcome: Unchanged}
+}
+
+// requireValid compiles a query that is made of the table's name and the user's SQL.
+func (j *job) requireValid(what, query, fragment string) {
+	j.s.Doing(what, func() { j.s.Fail(j.s.Compiles(fmt.Sprintf(query, j.table.Ref(), sqltext.Unambiguous(fragment)))) })
+}
+
+func (j *job) columnName(name string) string {
+	c, ok := j.table.Column(name)
+	if !ok {
+		j.s.Refuse("table %s has no column %s (it has: %s)", j.table.Name, name,
+			sqltext.Join(j.table.Columns, ", ", func(_ int, c schema.Column) string { return c.Name }))
+	}
+	return c.Name
+}
+
+// newer reports whether a later release has keyed the table. Rewriting its rows would change those keys.
+func (j *job) newer() bool {
+	return slices.ContainsFunc(j.keys, func(k foundKey) bool { return k.record.newerThan(j.version) })
+}
+
+func (r record) newerThan(version int) bool { return r.Version > version || r.Layout > layout }
+
+// references returns the foreign keys, and the undeclared references named now or for an
+// earlier key. It adds those of this key's record to j.key.Refs, and lists the suspects.
+func (j *job) references() schema.References {
+	refs := j.schema.ForeignKeys()
+	for _, text := range j.key.Refs {
+		ref, err := j.schema.ParseReference(text, j.table)
+		if j.s.Fail(err); err == nil {
+			refs = refs.With(ref)
+		}
+	}
+	for _, r := range j.records {
+		parent := j.schema.Table(r.home(j.schema))
+		for _, text := range r.Refs {
+			if parent == nil {
+				break
+			}
+			// A recorded reference lapses with its column.
+			if ref, err := j.schema.ParseReference(text, parent); err == nil {
+				if refs = refs.With(ref); r.ID == j.old.record.ID && !sqltext.Has(j.key.Refs, text) {
+					j.key.Refs = append(slices.Clip(j.key.Refs), text)
+				}
+			}
+		}
+	}
+	return refs
+}
