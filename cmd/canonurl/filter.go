@@ -1,107 +1,86 @@
 package main
 
 import (
-	"bufio"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
 )
 
 // appendFunc appends its result for raw to dst, or returns why there is none.
+// Several goroutines call it at once.
 type appendFunc func(dst []byte, raw string) ([]byte, error)
 
-// errOmit makes a filter print no line at all for an input.
-var errOmit = errors.New("omitted")
-
-const pipeSize = 64 << 10
-
-// filterLines prints one line for each argument, empty where there is no
-// result. Without arguments, or for "-", it does so for each line of standard input.
-func filterLines(cmd *cobra.Command, args []string, result appendFunc) error {
-	f := &filter{result: result, stdout: cmd.OutOrStdout()}
+// filterLines prints one line for each argument, empty where there is no result.
+// Without arguments, or for "-", it does so for each line of standard input.
+// Each write is of whole lines.
+func filterLines(cmd *cobra.Command, args []string, result appendFunc) (err error) {
 	if len(args) == 0 {
 		args = []string{"-"}
 	}
 	for _, arg := range args {
 		if arg == "-" {
-			if err := f.addLines(interruptible(cmd.Context(), cmd.InOrStdin())); err != nil {
+			err = result.filter(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+		} else {
+			line, reason := result(nil, arg)
+			if reason != nil {
+				fmt.Fprintln(cmd.ErrOrStderr(), "canonurl:", safeText(reason.Error()))
+			}
+			_, err = cmd.OutOrStdout().Write(append(line, '\n'))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// filter works on every core, and prints in order. It holds nothing back while it
+// waits for input, so that each answer reaches a program that is waiting for it.
+func (result appendFunc) filter(ctx context.Context, in io.Reader, out io.Writer) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var readErr error
+	pending := make(chan chan []byte, runtime.GOMAXPROCS(0))
+	go func() {
+		defer close(pending)
+		readErr = linkfile.ReadBlocks(in, func(block string) bool {
+			done := make(chan []byte, 1)
+			go func() { done <- result.ofLines(block) }()
+			select {
+			case pending <- done:
+				return true
+			case <-ctx.Done():
+				return false
+			}
+		})
+	}()
+	for {
+		select {
+		case done, more := <-pending:
+			if !more {
+				return cmp.Or(readErr, ctx.Err())
+			}
+			if _, err := out.Write(<-done); err != nil {
 				return err
 			}
-		} else if err := f.add(arg); err != nil {
-			fmt.Fprintln(cmd.ErrOrStderr(), "canonurl:", safeText(err.Error()))
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
-	return f.flush()
 }
 
-type filter struct {
-	result appendFunc
-	stdin  io.Reader
-	stdout io.Writer
-	out    []byte
-}
-
-func (f *filter) add(raw string) error {
-	out, err := f.result(f.out, raw)
-	switch {
-	case err == nil:
-		f.out = append(out, '\n')
-	case errors.Is(err, errOmit):
-		return nil
-	default:
-		f.out = append(f.out, '\n')
+func (result appendFunc) ofLines(block string) []byte {
+	out := make([]byte, 0, len(block)+len(block)/8)
+	for line := range strings.Lines(block) {
+		out, _ = result(out, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")) // an empty line says it
+		out = append(out, '\n')
 	}
-	return err
-}
-
-func (f *filter) addLines(stdin io.Reader) error {
-	f.stdin = stdin
-	lines := linkfile.NewLineReader(decodeBOM(bufio.NewReaderSize(f, pipeSize)), '\n')
-	for {
-		line, ok := lines.Next()
-		if !ok {
-			return lines.Err()
-		}
-		_ = f.add(strings.TrimSuffix(line, "\r")) // the empty line says it
-	}
-}
-
-// Read flushes before it waits for input, so that each answer reaches a person
-// or a program that is waiting for it.
-func (f *filter) Read(p []byte) (int, error) {
-	if err := f.flush(); err != nil {
-		return 0, err
-	}
-	return f.stdin.Read(p)
-}
-
-func (f *filter) flush() error {
-	_, err := f.stdout.Write(f.out)
-	f.out = f.out[:0]
-	return err
-}
-
-// interruptible reads ahead from r, and lets a blocked read end with ctx.
-func interruptible(ctx context.Context, r io.Reader) io.Reader {
-	reader, writer := io.Pipe()
-	stop := context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
-	go func() {
-		defer stop()
-		_, err := io.CopyBuffer(writer, struct{ io.Reader }{r}, make([]byte, pipeSize))
-		writer.CloseWithError(err)
-	}()
-	return reader
-}
-
-// decodeBOM follows a byte-order mark, and passes other text on as it is.
-func decodeBOM(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return out
 }

@@ -89,3 +89,15 @@ func inputName(path string) string {
 	}
 	return path
 }
+
+// interruptible reads ahead from r, and lets a blocked read end with ctx.
+func interruptible(ctx context.Context, r io.Reader) io.Reader {
+	reader, writer := io.Pipe()
+	stop := context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
+	go func() {
+		defer stop()
+		_, err := io.Copy(writer, r)
+		writer.CloseWithError(err)
+	}()
+	return reader
+}

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"bytes"
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"github.com/canonurl/canonurl/canon"
@@ -19,25 +22,28 @@ There is one line out for each line in, empty where the input has no key.`,
 	unique := cmd.Flags().BoolP("unique", "u", false, "print each key only the first time, and no empty lines")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *unique {
-			return filterLines(cmd, args, firstOnly(rules.Append))
+			cmd.SetOut(&uniqueLines{out: cmd.OutOrStdout(), seen: map[[16]byte]struct{}{}})
 		}
 		return filterLines(cmd, args, rules.Append)
 	}
 	return cmd
 }
 
-// firstOnly omits repeated and missing keys, remembering only their hashes.
-func firstOnly(key appendFunc) appendFunc {
-	seen := map[[16]byte]struct{}{}
-	return func(dst []byte, raw string) ([]byte, error) {
-		out, err := key(dst, raw)
-		if err != nil {
-			return dst, errOmit
+// uniqueLines leaves out empty and repeated lines, remembering only their hashes.
+type uniqueLines struct {
+	out  io.Writer
+	seen map[[16]byte]struct{}
+	kept []byte
+}
+
+func (u *uniqueLines) Write(lines []byte) (int, error) {
+	u.kept = u.kept[:0]
+	for line := range bytes.Lines(lines) {
+		before := len(u.seen)
+		if u.seen[canon.HashKey(line)] = struct{}{}; len(u.seen) > before && line[0] != '\n' {
+			u.kept = append(u.kept, line...)
 		}
-		before := len(seen)
-		if seen[canon.HashKey(out[len(dst):])] = struct{}{}; len(seen) == before {
-			return dst, errOmit
-		}
-		return out, nil
 	}
+	_, err := u.out.Write(u.kept)
+	return len(lines), err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 	"github.com/spf13/cobra"
 
+	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
 	"github.com/canonurl/canonurl/sqlfunc"
 )
 
@@ -33,7 +34,7 @@ Rows are a table on a terminal, and otherwise tab-separated without a header.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, script := cmd.Context(), args[1]
 		if script == "-" {
-			text, err := io.ReadAll(decodeBOM(interruptible(ctx, cmd.InOrStdin())))
+			text, err := io.ReadAll(linkfile.FollowBOM(interruptible(ctx, cmd.InOrStdin())))
 			if err != nil {
 				return err
 			}
@@ -60,7 +61,7 @@ Rows are a table on a terminal, and otherwise tab-separated without a header.`,
 		}
 		defer conn.Close()
 		return conn.Raw(func(raw any) error {
-			return runScript(ctx, raw.(*sqlite3.SQLiteConn), script, format, bufio.NewWriterSize(cmd.OutOrStdout(), pipeSize))
+			return runScript(ctx, raw.(*sqlite3.SQLiteConn), script, format, bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10))
 		})
 	}
 	return cmd

@@ -27,12 +27,12 @@ func isJSONLines(text string, namedSo bool) bool {
 }
 
 // readJSONLines reads a value a line, so that a broken line spoils no other.
-func readJSONLines(lines *LineReader, column string, emit func(Record) error) error {
+func readJSONLines(lines *lineReader, column string, emit func(Record) error) error {
 	entries := jsonEntries{column: column, emit: emit}
 	for {
-		line, ok := lines.Next()
+		line, ok := lines.next()
 		if !ok {
-			return lines.Err()
+			return lines.failure()
 		}
 		var err error
 		switch raw := []byte(trim(line)); {

@@ -77,7 +77,7 @@ type reading struct {
 func newReading(s sample, separator string, opts Options) reading {
 	r := reading{separator: separator}
 	var above []row // rows that may be the header
-	reader := rowReader{lines: NewLineReader(strings.NewReader(s.text), s.lineEnd()), separator: separator}
+	reader := rowReader{lines: newLineReader(strings.NewReader(s.text), s.lineEnd()), separator: separator}
 	for seen := 0; seen < sampleRows; {
 		next, ok := reader.next()
 		if !ok {

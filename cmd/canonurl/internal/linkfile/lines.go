@@ -8,9 +8,9 @@ import (
 
 const chunkSize = 64 << 10
 
-// LineReader cuts a stream into lines, with one allocation per read and bounded
+// lineReader cuts a stream into lines, with one allocation per read and bounded
 // memory however long a line is. It reads only when it has no whole line left.
-type LineReader struct {
+type lineReader struct {
 	r      io.Reader
 	end    byte
 	buf    []byte
@@ -19,14 +19,14 @@ type LineReader struct {
 	err    error
 }
 
-// NewLineReader reads lines that end in the given byte.
-func NewLineReader(r io.Reader, end byte) *LineReader {
-	return &LineReader{r: r, end: end, buf: make([]byte, 0, chunkSize)}
+// newLineReader reads lines that end in the given byte.
+func newLineReader(r io.Reader, end byte) *lineReader {
+	return &lineReader{r: r, end: end, buf: make([]byte, 0, chunkSize)}
 }
 
-// Next returns the next line without its end byte; the CR of a CRLF stays. A
+// next returns the next line without its end byte; the CR of a CRLF stays. A
 // line over 16 MiB loses part of its middle, but remains over that size.
-func (l *LineReader) Next() (line string, ok bool) {
+func (l *lineReader) next() (line string, ok bool) {
 	if l.chunk == "" && !l.fill() {
 		return "", false
 	}
@@ -39,15 +39,15 @@ func (l *LineReader) Next() (line string, ok bool) {
 	return line, true
 }
 
-// Err returns what ended the lines, unless that was the end of the stream.
-func (l *LineReader) Err() error {
+// failure returns what ended the lines, unless that was the end of the stream.
+func (l *lineReader) failure() error {
 	if l.err == io.EOF {
 		return nil
 	}
 	return l.err
 }
 
-func (l *LineReader) fill() bool {
+func (l *lineReader) fill() bool {
 	for l.err == nil {
 		held := min(len(l.buf), maxEntry+1)
 		if cap(l.buf)-held < chunkSize/2 {
@@ -64,18 +64,27 @@ func (l *LineReader) fill() bool {
 	return l.err == io.EOF && l.take(len(l.buf))
 }
 
-func (l *LineReader) take(n int) bool {
+func (l *lineReader) take(n int) bool {
 	l.chunk = string(l.buf[:n])
 	l.buf = l.buf[:copy(l.buf, l.buf[n:])]
 	return n > 0
 }
 
+// ReadBlocks yields the text of r as it arrives, in blocks of whole lines.
+func ReadBlocks(r io.Reader, yield func(block string) bool) error {
+	lines := newLineReader(FollowBOM(r), '\n')
+	for more := true; more; {
+		more = lines.fill() && yield(lines.chunk)
+	}
+	return lines.failure()
+}
+
 // readList reads one URL a line, passing over a one-word header.
-func readList(lines *LineReader, headerLine int, emit func(Record) error) error {
+func readList(lines *lineReader, headerLine int, emit func(Record) error) error {
 	for {
-		line, ok := lines.Next()
+		line, ok := lines.next()
 		if !ok {
-			return lines.Err()
+			return lines.failure()
 		}
 		r := Record{Line: lines.number, URL: unquote(trim(line))}
 		switch {

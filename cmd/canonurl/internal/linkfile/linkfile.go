@@ -88,13 +88,13 @@ func Read(r io.Reader, name string, opts Options, emit func(Record) error) error
 	case JSON:
 		return readJSON(text, s, opts.Column, emit)
 	case JSONLines:
-		return readJSONLines(NewLineReader(text, s.lineEnd()), opts.Column, emit)
+		return readJSONLines(newLineReader(text, s.lineEnd()), opts.Column, emit)
 	}
 	l, err := findLayout(s, opts)
 	if err != nil {
 		return err
 	}
-	lines := NewLineReader(text, s.lineEnd())
+	lines := newLineReader(text, s.lineEnd())
 	if l.separator == "" {
 		return readList(lines, l.headerLine, emit)
 	}

@@ -105,10 +105,10 @@ func TestEncodings(t *testing.T) {
 
 func TestFailedReadGivesNoPartOfALine(t *testing.T) {
 	failure := errors.New("disk failure")
-	lines := NewLineReader(io.MultiReader(strings.NewReader("whole\npa"), iotest.ErrReader(failure)), '\n')
-	first, _ := lines.Next()
-	if second, ok := lines.Next(); first != "whole" || ok || !errors.Is(lines.Err(), failure) {
-		t.Errorf("got %q, %q and %v", first, second, lines.Err())
+	lines := newLineReader(io.MultiReader(strings.NewReader("whole\npa"), iotest.ErrReader(failure)), '\n')
+	first, _ := lines.next()
+	if second, ok := lines.next(); first != "whole" || ok || !errors.Is(lines.failure(), failure) {
+		t.Errorf("got %q, %q and %v", first, second, lines.failure())
 	}
 }
 

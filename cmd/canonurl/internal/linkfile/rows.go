@@ -17,7 +17,7 @@ type row struct {
 // rowReader feeds encoding/csv a row at a time. Left to itself, that reader lets
 // one stray quote swallow the lines after it; here those lines are read again.
 type rowReader struct {
-	lines     *LineReader
+	lines     *lineReader
 	separator string
 	width     int      // the expected number of cells, or 0
 	again     []string // lines to read before any new one
@@ -26,7 +26,7 @@ type rowReader struct {
 
 func (r *rowReader) nextLine() (string, bool) {
 	if len(r.again) == 0 {
-		return r.lines.Next()
+		return r.lines.next()
 	}
 	line := r.again[0]
 	r.again = r.again[1:]

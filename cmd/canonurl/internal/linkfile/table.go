@@ -7,12 +7,12 @@ import (
 
 // readTable reads the rows of a CSV or TSV file. With trustQuotes, a row that
 // follows the standard is never suspected of hiding others.
-func readTable(lines *LineReader, l layout, trustQuotes bool, emit func(Record) error) error {
+func readTable(lines *lineReader, l layout, trustQuotes bool, emit func(Record) error) error {
 	rows := rowReader{lines: lines, separator: l.separator, width: len(l.names)}
 	for {
 		next, ok := rows.next()
 		if !ok {
-			return lines.Err()
+			return lines.failure()
 		}
 		r := Record{Line: next.line, URL: trim(next.text)}
 		width := filledWidth(next.cells)

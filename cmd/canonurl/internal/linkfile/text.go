@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -47,6 +48,15 @@ func openText(r io.Reader, label string) (*bufio.Reader, error) {
 		err = errors.New("the file is full of NUL bytes, so it is not UTF-8 text: " + encodingAdvice)
 	}
 	return text, err
+}
+
+// FollowBOM decodes text as its byte-order mark says, and passes other text on as it is.
+func FollowBOM(r io.Reader) io.Reader {
+	text := bufio.NewReader(r)
+	if first, _ := text.Peek(1); len(first) == 1 && first[0] < utf8.RuneSelf {
+		return text // spares it the decoder's small reads
+	}
+	return transform.NewReader(text, unicode.BOMOverride(transform.Nop))
 }
 
 func decoderFor(label string) (transform.Transformer, error) {
