@@ -39,7 +39,7 @@ type sourceTable struct {
 
 func (in *inputFlags) openTable(ctx context.Context, path string) (source sourceTable, err error) {
 	source.column = cmp.Or(in.Column, "url")
-	if source.DB, err = openDatabase(ctx, path, readOnly); err != nil {
+	if source.DB, err = openDatabase(ctx, path, readWrite); err != nil {
 		return source, err
 	}
 	var tables []string

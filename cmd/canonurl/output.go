@@ -32,12 +32,11 @@ func goEscape(char string) string { return strings.Trim(strconv.QuoteToASCII(cha
 func escapeControls(text, keep string, escape func(char string) string) string {
 	var out strings.Builder
 	done := 0
-	for i, size := 0, 0; i < len(text); i += size {
-		var r rune
-		r, size = utf8.DecodeRuneInString(text[i:])
+	for i, r := range text {
 		if r >= ' ' && r <= '~' || strings.ContainsRune(keep, r) {
 			continue
 		}
+		_, size := utf8.DecodeRuneInString(text[i:])
 		reorders := r > '\u200f' && unicode.Is(unicode.Bidi_Control, r) // the marks below are ordinary in Arabic and Hebrew
 		if unicode.IsControl(r) || reorders || r == utf8.RuneError && size == 1 {
 			out.WriteString(text[done:i])

@@ -25,6 +25,7 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newImportCommand(),
 		newSQLCommand(),
 		newKeyCommand(),
 		newExplainCommand(),

@@ -50,7 +50,7 @@ func TestMisplacedPasswordsAreHidden(t *testing.T) {
 }
 
 func TestLibrariesLeaveOutTheCommandsDependencies(t *testing.T) {
-	out, err := exec.Command("go", "list", "-deps", "../../canon", "../../sqlfunc").CombinedOutput()
+	out, err := exec.Command("go", "list", "-deps", "../../canon", "../../sqlfunc", "../../migrate").CombinedOutput()
 	if err != nil || strings.Contains(string(out), "pgx") || strings.Contains(string(out), "cobra") {
 		t.Errorf("%v: %s", err, out)
 	}

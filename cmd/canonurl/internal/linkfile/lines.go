@@ -2,6 +2,7 @@ package linkfile
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"strings"
 )
@@ -41,7 +42,7 @@ func (l *lineReader) next() (line string, ok bool) {
 
 // failure returns what ended the lines, unless that was the end of the stream.
 func (l *lineReader) failure() error {
-	if l.err == io.EOF {
+	if errors.Is(l.err, io.EOF) {
 		return nil
 	}
 	return l.err
@@ -61,7 +62,7 @@ func (l *lineReader) fill() bool {
 		}
 	}
 	// After a failed read the last line may be cut short, and is not a line.
-	return l.err == io.EOF && l.take(len(l.buf))
+	return errors.Is(l.err, io.EOF) && l.take(len(l.buf))
 }
 
 func (l *lineReader) take(n int) bool {

@@ -1,0 +1,185 @@
+// Package sqliteload imports links into an SQLite table, in one transaction.
+package sqliteload
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+
+	"github.com/canonurl/canonurl/canon"
+	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
+	"github.com/canonurl/canonurl/cmd/canonurl/internal/load"
+	"github.com/canonurl/canonurl/migrate"
+)
+
+// Table is a [load.Target].
+type Table struct {
+	db    *sqlx.DB
+	tx    *sqlx.Tx
+	key   migrate.Installed
+	rules *canon.Rules
+
+	name                 string // as SQL
+	strict, withoutRowid bool
+	columns              load.Columns
+	statements           map[string]*sql.Stmt
+	last                 insert
+	bulk                 *bulkLoad // nil unless the index can be built last
+	args                 []any
+	newRows              int64
+}
+
+// Open prepares the table and takes the write lock. Close closes db, as does a failure.
+func Open(ctx context.Context, db *sqlx.DB, opts load.Options) (*Table, error) {
+	t := &Table{db: db, name: load.QuoteName(opts.Table), statements: map[string]*sql.Stmt{}}
+	if err := t.open(ctx, opts); err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	return t, nil
+}
+
+func (t *Table) open(ctx context.Context, opts load.Options) (err error) {
+	if t.key, err = uniqueKey(ctx, t.db, opts); err != nil {
+		return err
+	}
+	// A hand-written key has no recorded format.
+	if t.rules, err = opts.ChooseRules(t.key.Rules, cmp.Or(t.key.Version, canon.Version)); err != nil {
+		return err
+	}
+	if !opts.NoNewColumns {
+		t.columns.Create = t.addColumn
+	}
+	if t.tx, err = t.db.BeginTxx(ctx, nil); err != nil {
+		return err
+	}
+	// An index takes its entries in random order, so it wants to be in memory.
+	if _, err := t.tx.ExecContext(ctx, "PRAGMA cache_size = -65536"); err != nil {
+		return err
+	}
+	return t.inspect(ctx)
+}
+
+// Rules implements [load.Target].
+func (t *Table) Rules() *canon.Rules { return t.rules }
+
+// Unfit implements [load.Target]. SQLite holds any bytes.
+func (*Table) Unfit(linkfile.Record) string { return "" }
+
+// Add implements [load.Target].
+func (t *Table) Add(ctx context.Context, rows []load.Row) (err error) {
+	// With an index, a statement of many rows is slower: it must journal each page it touches.
+	limit := 1
+	if t.bulk != nil {
+		if rows, err = t.bulk.admit(ctx, rows); err != nil {
+			return err
+		}
+		if t.bulk.dropped {
+			limit = rowsPerStatement
+		}
+	}
+	for len(rows) > 0 {
+		run := load.LeadingRun(rows, limit)
+		rows = rows[len(run):]
+		if len(run) == rowsPerStatement && t.insert(ctx, run) == nil {
+			continue
+		}
+		// One by one, which also finds the row at fault.
+		for i := range run {
+			if err := t.insert(ctx, run[i:i+1]); err != nil {
+				return run[i].Blame(err)
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+// insert is a prepared statement for some number of rows with certain fields.
+type insert struct {
+	*sql.Stmt
+	rows    int
+	fields  []linkfile.Field
+	columns []*load.Column
+}
+
+func (t *Table) insert(ctx context.Context, rows []load.Row) (err error) {
+	if t.last.rows != len(rows) || !load.SameFields(t.last.fields, rows[0].Fields) {
+		if t.last, err = t.prepare(ctx, rows[0].Fields, len(rows)); err != nil {
+			return err
+		}
+	}
+	t.args = t.args[:0]
+	for i := range rows {
+		t.args = append(t.args, rows[i].URL)
+		for j, column := range t.last.columns {
+			if column != nil {
+				t.args = append(t.args, column.Value(rows[i].Fields[j].Value))
+			}
+		}
+	}
+	// No context: watching one costs a goroutine a row, and the transaction has it.
+	result, err := t.last.Exec(t.args...)
+	if err != nil {
+		return err
+	}
+	added, err := result.RowsAffected()
+	t.newRows += added
+	return err
+}
+
+// maxStatements bounds the cache, since each JSON object may have its own fields.
+const maxStatements = 64
+
+func (t *Table) prepare(ctx context.Context, fields []linkfile.Field, rows int) (insert, error) {
+	columns, err := t.columns.Match(ctx, fields)
+	if err != nil {
+		return insert{}, err
+	}
+	names, values := load.QuoteName(t.key.Column), "?"
+	for _, column := range columns {
+		if column != nil {
+			names, values = names+", "+load.QuoteName(column.Name), values+",?"
+		}
+	}
+	text := "INSERT INTO " + t.name + " (" + names + ") VALUES (" + strings.Repeat(values+"),(", rows-1) + values + ")"
+	if t.bulk == nil || !t.bulk.dropped {
+		text += onConflict(t.key.Key)
+	}
+	if len(t.statements) == maxStatements {
+		for _, statement := range t.statements {
+			_ = statement.Close()
+		}
+		clear(t.statements)
+	}
+	statement := t.statements[text]
+	if statement == nil {
+		if statement, err = t.tx.Prepare(text); err != nil {
+			return insert{}, err
+		}
+		t.statements[text] = statement
+	}
+	return insert{statement, rows, fields, columns}, nil
+}
+
+// Finish implements [load.Target].
+func (t *Table) Finish(ctx context.Context) (load.Result, error) {
+	if t.bulk != nil && t.bulk.dropped {
+		removed, err := t.bulk.finish(ctx)
+		if err != nil {
+			return load.Result{}, err
+		}
+		t.newRows -= removed
+	}
+	return load.Result{NewRows: t.newRows, NewColumns: t.columns.Created}, t.tx.Commit()
+}
+
+// Close implements [load.Target].
+func (t *Table) Close() error {
+	if t.tx != nil {
+		_ = t.tx.Rollback() // fails after a commit, and closing rolls back anyway
+	}
+	return t.db.Close()
+}
