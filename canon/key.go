@@ -109,9 +109,7 @@ func (k *keyer) applyRules(pairs []pair) outcome {
 	if k.Userinfo != "" {
 		k.normalizeEscapes(&k.Userinfo, unreserved)
 	}
-	if last := len(k.Host) - 1; k.Host[last] == '.' && last > 0 && k.Host[last-1] != '.' {
-		k.set("host-dot", &k.Host, k.Host[:last])
-	}
+	k.trimHostDot()
 	k.tidyPath()
 	if k.Query != "" {
 		if pairs = k.splitQuery(pairs); k.isSigned(pairs) {
@@ -135,6 +133,12 @@ func (k *keyer) applyRules(pairs []pair) outcome {
 		k.filterFragment()
 	}
 	return settled
+}
+
+func (k *keyer) trimHostDot() {
+	if last := len(k.Host) - 1; last > 0 && k.Host[last] == '.' && k.Host[last-1] != '.' {
+		k.set("host-dot", &k.Host, k.Host[:last])
+	}
 }
 
 func (k *keyer) tidyPath() {

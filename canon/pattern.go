@@ -1,20 +1,12 @@
 package canon
 
 import (
+	"cmp"
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/segment"
 	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
-
-// patternRules is the part of Rules that bears on patterns. Its zero value is the default.
-type patternRules struct {
-	placeholder *string
-}
-
-func newPatternRules(placeholder *string, _ []string) (patternRules, error) {
-	return patternRules{placeholder}, nil
-}
 
 // Pattern returns the route of raw under the default rules. See [Rules.Pattern].
 func Pattern(raw string) string { return defaultRules.Pattern(raw) }
@@ -25,41 +17,64 @@ func AppendPattern(dst []byte, raw string) ([]byte, error) {
 }
 
 // Pattern returns the route of raw, such as "https://example.com/posts/{id}", or "" if raw is no URL or path.
+// Of the rules, only "placeholder" and "routes" bear on it.
 func (r *Rules) Pattern(raw string) string {
-	route, _ := r.AppendPattern(make([]byte, 0, usualLength), raw)
-	return string(route)
+	pattern, _ := r.pattern.append(make([]byte, 0, usualLength), raw)
+	if n := len(pattern); n <= len(raw) && raw[:n] == string(pattern) {
+		return raw[:n]
+	}
+	return string(pattern)
 }
 
-// pathBase lets the parser read a path alone.
-var pathBase = &whatwg.URL{Scheme: "https", Kind: whatwg.Web, HasHost: true, Path: "/"}
-
 // AppendPattern appends the route of raw to dst. If there is none, it returns dst and an [*Error].
+// With room in dst, a pattern for an ASCII host costs no allocation.
 func (r *Rules) AppendPattern(dst []byte, raw string) ([]byte, error) {
-	k := keyer{rules: r}
-	defer k.Release()
-	reason := k.read(raw)
-	if reason == NoScheme && strings.HasPrefix(raw, "/") {
-		reason = Reason(k.Parse(raw, pathBase))
-	}
+	dst, reason := r.pattern.append(dst, raw)
 	if reason != "" {
 		return dst, &Error{raw, reason}
 	}
+	return dst, nil
+}
+
+func (p *patternRules) append(dst []byte, raw string) ([]byte, Reason) {
+	k := keyer{rules: defaultRules}
+	defer k.Release()
+	if reason := k.readReference(raw); reason != "" {
+		return dst, reason
+	}
+	k.trimHostDot()
 	k.tidyPath()
 	path := k.Path
-	if k.Host != "" {
+	if isRelative := k.Host == "" && k.Kind == whatwg.Web; !isRelative {
 		k.Userinfo, k.Path, k.Query, k.Fragment = "", "", "", ""
 		dst = k.Append(dst)
+	} else if path == "" {
+		return append(dst, '/'), ""
 	}
-	for i, segment := range strings.Split(path, "/") {
-		if i > 0 {
-			dst = append(dst, '/')
+	if p.routes != nil && !k.Opaque {
+		if template := p.match(k.Host, k.Port, path); template != nil {
+			return append(dst, template.String()...), ""
 		}
-		if text.Digit.All(segment) {
-			if segment = "{id}"; r.pattern.placeholder != nil {
-				segment = *r.pattern.placeholder
-			}
-		}
-		dst = append(dst, segment...)
 	}
-	return dst, nil
+	return segment.AppendMasked(dst, path, cmp.Or(p.placeholder, usualPlaceholder)), ""
+}
+
+// root is the base of relative references, which so get no host unless they name one.
+var root = &whatwg.URL{Scheme: "https", Kind: whatwg.Web, HasHost: true, Path: "/"}
+
+// readReference is read that also takes "/posts/42" and "posts/42", but no lone word or sentence.
+func (k *keyer) readReference(raw string) Reason {
+	if raw != "" && raw[0] == '/' && len(raw) <= MaxLength && !isUnusual(raw[len(raw)-1]) {
+		return Reason(k.Parse(raw, root))
+	}
+	reason := k.read(raw)
+	if reason != NoScheme {
+		return reason
+	}
+	raw = strings.TrimFunc(raw, isPadding)
+	first, _, hasSlash := strings.Cut(raw, "/")
+	if !hasSlash || strings.Contains(first, ":") || first != "" && strings.ContainsFunc(raw, isPadding) {
+		return reason
+	}
+	return Reason(k.Parse(raw, root))
 }

@@ -125,7 +125,7 @@ func (s *spec) compile() (*Rules, error) {
 	if r.hosts, err = s.compileHosts(); err != nil {
 		return nil, err
 	}
-	if r.pattern, err = newPatternRules(s.Placeholder, s.Routes); err != nil {
+	if r.pattern, err = s.compilePatterns(); err != nil {
 		return nil, err
 	}
 	r.custom = len(s.Drop)+len(s.Keep)+len(s.Hosts) > 0 || s.Fragments != ""

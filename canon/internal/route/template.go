@@ -32,8 +32,8 @@ func Parse(path string, escape func(literal string) string) (Template, error) {
 		t    Template
 		text strings.Builder
 	)
-	if strings.ContainsAny(path, "?#") {
-		return t, errors.New("a route has no query or fragment")
+	if strings.ContainsAny(path, `?#\`) {
+		return t, errors.New("a route has no query, fragment or backslash")
 	}
 	for _, segment := range strings.Split(strings.TrimRight(path, "/"), "/")[1:] {
 		text.WriteByte('/')
@@ -44,7 +44,7 @@ func Parse(path string, escape func(literal string) string) (Template, error) {
 			t.hasRest = true
 			text.WriteString(segment)
 			continue
-		case foreignPlaceholder.MatchString(segment):
+		case foreignPlaceholder.MatchString(escape(segment)):
 			return t, fmt.Errorf("for %s write {name}, or {name...} for the rest of the path", segment)
 		}
 		literals, names := placeholder.Split(segment, -1), append(placeholder.FindAllString(segment, -1), "")
