@@ -26,6 +26,10 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		newImportCommand(),
+		newDupesCommand(),
+		newMigrateCommand(),
+		newUndoCommand(),
+		newCheckCommand(),
 		newSQLCommand(),
 		newKeyCommand(),
 		newExplainCommand(),

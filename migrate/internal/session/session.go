@@ -82,7 +82,7 @@ func (s *Session) begin(mode Mode) {
 		// The main cache also sizes the runs that other threads sort, so a small one is
 		// faster. The scratch tables are read at random, and want a large one.
 		s.set("main.cache_size", "-4000")
-		s.set("temp.cache_size", "-48000")
+		s.set("temp.cache_size", "-32000")
 		s.set("threads", strconv.Itoa(min(runtime.GOMAXPROCS(0), 2)))
 		s.set("automatic_index", "1")
 	}

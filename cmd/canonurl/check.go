@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/canonurl/canonurl/migrate"
+)
+
+func newCheckCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check DB",
+		Short: "Find stale keys, missing guards and corruption",
+		Long: `Compare every stored key with today's, look for missing guards and indexes, and
+run integrity_check. Hand-written generated columns and expression indexes are
+covered too. It only reads, names a remedy for each problem, and exits with 1 if
+there is any.`,
+		Example: "  canonurl check app.db",
+		Args:    cobra.ExactArgs(1),
+	}
+	asJSON := addJSONFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		db, err := openDatabase(cmd.Context(), args[0], readWrite) // to roll back the journal of a killed run
+		if err != nil {
+			return err
+		}
+		defer db.Close()
+		reach, stop := showStages(cmd)
+		reach("checking every row and index")
+		health, err := migrate.Check(cmd.Context(), db)
+		if stop(); err != nil {
+			return err
+		}
+		if *asJSON {
+			err = writeJSON(cmd.OutOrStdout(), health)
+		} else {
+			printHealth(cmd.OutOrStdout(), health)
+		}
+		if err == nil && len(health.Problems) > 0 {
+			return errSilent
+		}
+		return err
+	}
+	return cmd
+}
+
+func printHealth(w io.Writer, health migrate.Health) {
+	for _, p := range health.Problems {
+		fmt.Fprintf(w, "%s\n  remedy: %s\n", safeText(strings.TrimPrefix(p.Object+": "+string(p.Fault)+": "+p.Detail, ": ")), safeText(p.Remedy))
+	}
+	switch {
+	case len(health.Problems) > 0:
+	case len(health.Checked) == 0:
+		fmt.Fprintln(w, "ok: no URL keys")
+	default:
+		fmt.Fprintln(w, "ok:", safeText(strings.Join(health.Checked, ", ")))
+	}
+}

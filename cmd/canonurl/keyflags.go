@@ -1,0 +1,120 @@
+package main
+
+import (
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/spf13/cobra"
+
+	"github.com/canonurl/canonurl/migrate"
+)
+
+// keyFlags turns DB TABLE [COLUMN] and the flags of dupes, migrate and undo into a database and a key.
+type keyFlags struct {
+	cmd           *cobra.Command
+	given         migrate.Key
+	rules         *rulesFlag
+	hash, pattern bool
+	limit         int
+	asJSON        *bool
+}
+
+// addKeyFlags adds the flags that say which key is meant.
+func addKeyFlags(cmd *cobra.Command) *keyFlags {
+	f := &keyFlags{cmd: cmd, asJSON: addJSONFlag(cmd)}
+	cmd.Args = cobra.RangeArgs(2, 3)
+	cmd.Flags().StringVar(&f.given.KeyColumn, "key-column", "", "name of the key's column (default COLUMN_key)")
+	cmd.Flags().BoolVar(&f.pattern, "pattern", false, "the url_pattern key, COLUMN_pattern, which is never unique")
+	return f
+}
+
+// withScope adds the flags that say which rows are duplicates, and what becomes of them.
+func (f *keyFlags) withScope() *keyFlags {
+	flags := f.cmd.Flags()
+	f.rules = addRulesFlag(f.cmd)
+	flags.StringSliceVar(&f.given.Per, "per", nil, "a key is unique within the values of these `columns`")
+	flags.StringVar(&f.given.Where, "where", "", "only rows that meet this SQL `condition` can be duplicates")
+	flags.StringVar((*string)(&f.given.Keep), "keep", "", "the survivor of a group: first, last, or the first by an ORDER BY `expression`")
+	flags.StringArrayVar(&f.given.Refs, "ref", nil, "a `table.column` that refers to TABLE without a foreign key (repeatable)")
+	flags.IntVar(&f.limit, "limit", 100, "most groups to show, and duplicates in each; 0 for all")
+	_ = f.cmd.RegisterFlagCompletionFunc("keep", cobra.FixedCompletions([]string{"first", "last"}, cobra.ShellCompDirectiveNoFileComp))
+	return f
+}
+
+// run opens the database and calls work, with progress on standard error.
+func (f *keyFlags) run(args []string, work func(*sqlx.DB, migrate.Key) error) error {
+	// Even a preview may have to roll back the journal of a killed run. A write-protected file still opens.
+	db, err := openDatabase(f.cmd.Context(), args[0], readWrite)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	key := migrate.Key{Table: args[1], KeyColumn: f.given.KeyColumn}
+	if len(args) > 2 {
+		key.Column = args[2]
+	}
+	if f.pattern {
+		key.Kind = migrate.Pattern
+	}
+	// A flag that is left out keeps its setting: a forgotten --per must not merge across users.
+	if key, err = migrate.Lookup(f.cmd.Context(), db, key); err != nil {
+		return err
+	}
+	if key = f.override(key); len(args) > 2 {
+		key.Column = args[2]
+	}
+	var stop func()
+	key.Progress, stop = showStages(f.cmd)
+	defer stop()
+	return work(db, key)
+}
+
+func (f *keyFlags) override(key migrate.Key) migrate.Key {
+	changed := f.cmd.Flags().Changed
+	if changed("rules") {
+		key.Rules = f.rules.String()
+	}
+	if changed("per") {
+		key.Per = f.given.Per
+	}
+	if changed("where") {
+		key.Where = f.given.Where
+	}
+	if changed("non-unique") || changed("keep") {
+		key.NonUnique = f.given.NonUnique
+	}
+	if f.hash {
+		key.Kind = migrate.Hash
+	} else if changed("hash") {
+		key.Kind = migrate.Text
+	}
+	if key.MaxGroups = f.limit; f.limit == 0 {
+		key.MaxGroups = -1
+	}
+	key.Keep, key.Refs, key.Rescan = f.given.Keep, f.given.Refs, true
+	return key
+}
+
+// showStages prints, once a second, the stage that a run has reached if that is a new one.
+// SQLite does not say how far a statement has got, so there is no bar.
+func showStages(cmd *cobra.Command) (reach func(stage string), stop func()) {
+	var current atomic.Pointer[string]
+	done, start := make(chan struct{}), time.Now()
+	go func() {
+		var shown *string
+		for {
+			select {
+			case <-done:
+				return
+			case <-time.After(time.Second):
+				if stage := current.Load(); stage != shown {
+					shown = stage
+					fmt.Fprintf(cmd.ErrOrStderr(), "%5.0fs %s\n", time.Since(start).Seconds(), safeText(*stage))
+				}
+			}
+		}
+	}()
+	return func(stage string) { current.Store(&stage) }, func() { done <- struct{}{} }
+}
