@@ -17,6 +17,7 @@ func main() {
 	// One verb a line.
 	for _, verb := range []*cobra.Command{
 		speedCommand(),
+		patternsCommand(),
 	} {
 		root.AddCommand(verb)
 	}

@@ -33,6 +33,8 @@ func newRootCommand() *cobra.Command {
 		newSQLCommand(),
 		newKeyCommand(),
 		newExplainCommand(),
+		newPatternCommand(),
+		newRoutesCommand(),
 	)
 	return root
 }
