@@ -134,7 +134,7 @@ func (j *importJob) flush(ctx context.Context) error {
 		return err
 	}
 	select {
-	case j.batches <- j.batch:
+	case j.batches <- j.target.Sift(j.batch):
 		j.batch, j.size = make([]load.Row, 0, len(j.batch)), 0
 		return nil
 	case <-ctx.Done():

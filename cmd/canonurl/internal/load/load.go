@@ -17,8 +17,13 @@ type Row struct {
 	Hash [16]byte // of the key
 }
 
-// Blame adds the row's place to an error that it caused.
-func (r Row) Blame(err error) error { return fmt.Errorf("%s: line %d: %w", r.File, r.Line, err) }
+// Blame adds the place of some rows to an error that one of them caused.
+func Blame(rows []Row, err error) error {
+	if len(rows) > 1 {
+		err = fmt.Errorf("in the %d links from here: %w", len(rows), err)
+	}
+	return fmt.Errorf("%s: line %d: %w", rows[0].File, rows[0].Line, err)
+}
 
 // Options say where rows go.
 type Options struct {
@@ -56,7 +61,9 @@ type Target interface {
 	Rules() *canon.Rules
 	// Unfit says why the database cannot hold a record, or is "". It may be called during Add.
 	Unfit(linkfile.Record) string
-	// Add stores rows in order, and may overwrite the slice.
+	// Sift removes rows that it knows to repeat earlier ones. It may be called during Add.
+	Sift([]Row) []Row
+	// Add stores a batch that has been sifted, in order.
 	Add(context.Context, []Row) error
 	// Finish makes all rows durable.
 	Finish(context.Context) (Result, error)

@@ -23,20 +23,15 @@ const leadingValues = 2
 func (t *Table) newBatch(ctx context.Context, rows []load.Row) (batch, error) {
 	b := batch{columns: []*load.Column{t.columns.Named("url")}}
 	keyColumn := t.columns.Named("url_key")
-	seen := make(map[[16]byte]bool, len(rows))
 	for len(rows) > 0 {
 		run := load.LeadingRun(rows, len(rows))
 		rows = rows[len(run):]
 		columns, err := t.columns.Match(ctx, run[0].Fields)
 		if err != nil {
-			return b, run[0].Blame(err)
+			return b, load.Blame(run[:1], err)
 		}
 		for i := range run {
 			row := &run[i]
-			if seen[row.Hash] {
-				continue
-			}
-			seen[row.Hash] = true
 			b.hashes = append(b.hashes, row.Hash[:])
 			b.values = append(b.values, []any{len(b.values), row.Hash[:], row.URL})
 			if keyColumn != nil {

@@ -73,6 +73,15 @@ func (*Table) Unfit(r linkfile.Record) string {
 	return ""
 }
 
+// Sift implements [load.Target]. It leaves a batch with one row for each key.
+func (*Table) Sift(rows []load.Row) []load.Row {
+	seen := make(map[[16]byte]bool, len(rows))
+	return slices.DeleteFunc(rows, func(r load.Row) (repeated bool) {
+		repeated, seen[r.Hash] = seen[r.Hash], true
+		return repeated
+	})
+}
+
 // Add implements [load.Target].
 func (t *Table) Add(ctx context.Context, rows []load.Row) error {
 	b, err := t.newBatch(ctx, rows)
@@ -88,7 +97,7 @@ func (t *Table) Add(ctx context.Context, rows []load.Row) error {
 		err = fmt.Errorf("%w: %.300s", err, failure.Detail)
 	}
 	if err != nil {
-		return rows[0].Blame(fmt.Errorf("in the %d links from here: %w", len(rows), err))
+		return load.Blame(rows, err)
 	}
 	t.newRows += added
 	return nil

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	rowsPerStatement = 16 // of SQLite's 2000 columns at most, this stays under its 32766 parameters
+	rowsPerStatement = 64
+	maxParameters    = 32766 // SQLite's limit for a statement
 	minBulkRows      = 1000
 	maxSeen          = 1_200_000
 )
@@ -18,9 +19,7 @@ const (
 // bulkLoad fills an empty table without its index, which is several times
 // faster to build by sorting afterwards. The transaction hides this from others.
 type bulkLoad struct {
-	*Table
-	index   schemaObject
-	dropped bool
+	index schemaObject
 
 	seen       map[[16]byte]struct{}
 	maxSeen    int
@@ -41,48 +40,45 @@ func (t *Table) planBulk(ctx context.Context, objects []schemaObject) error {
 		AND (SELECT group_concat(name) FROM pragma_index_info(?1)) IS ?2
 		AND (SELECT "unique" AND NOT partial AND origin = 'c' FROM pragma_index_list(?3))`, others[0].Name, t.key.KeyColumn, t.key.Table)
 	if possible {
-		t.bulk = &bulkLoad{Table: t, index: others[0], seen: map[[16]byte]struct{}{}, maxSeen: maxSeen}
+		t.bulk = &bulkLoad{index: others[0], seen: map[[16]byte]struct{}{}, maxSeen: maxSeen}
 	}
 	return err
 }
 
-// admit returns the rows whose key is not known to be in the table.
-func (b *bulkLoad) admit(ctx context.Context, rows []load.Row) ([]load.Row, error) {
-	if !b.dropped && len(b.seen) >= minBulkRows {
-		// The cache now only sizes the sorter's runs.
-		_, err := b.tx.ExecContext(ctx, "PRAGMA cache_size = -8192; PRAGMA threads = 2; DROP INDEX "+load.QuoteName(b.index.Name))
-		if err != nil {
-			return nil, err
-		}
-		b.dropped, b.last = true, insert{}
+// repeats reports whether an earlier row is known to have had r's key.
+func (b *bulkLoad) repeats(r load.Row) bool {
+	before := len(b.seen)
+	if before < b.maxSeen {
+		b.seen[r.Hash] = struct{}{}
+		return len(b.seen) == before
 	}
-	return slices.DeleteFunc(rows, func(r load.Row) bool {
-		_, known := b.seen[r.Hash]
-		if !known && len(b.seen) < b.maxSeen {
-			b.seen[r.Hash] = struct{}{}
-		} else if !known {
-			b.overflowed = true
-		}
-		return known
-	}), nil
+	_, known := b.seen[r.Hash]
+	b.overflowed = b.overflowed || !known
+	return known
 }
 
-// finish removes any later spellings that got in, and builds the index.
-func (b *bulkLoad) finish(ctx context.Context) (removed int64, err error) {
-	if b.overflowed {
-		result, err := b.tx.ExecContext(ctx, fmt.Sprintf(`
+func (t *Table) dropIndex(ctx context.Context) error {
+	t.unindexed, t.last = true, insert{}
+	// The cache now only sizes the sorter's runs.
+	_, err := t.tx.ExecContext(ctx, "PRAGMA cache_size = -2048; PRAGMA threads = 2; DROP INDEX "+load.QuoteName(t.bulk.index.Name))
+	return err
+}
+
+// buildIndex first removes any later spellings that got in.
+func (t *Table) buildIndex(ctx context.Context) error {
+	if t.bulk.overflowed {
+		result, err := t.tx.ExecContext(ctx, fmt.Sprintf(`
 			DELETE FROM %[1]s WHERE rowid IN (
 				SELECT value FROM (
 					SELECT min(rowid) AS first, json_group_array(rowid) AS every FROM %[1]s
 					GROUP BY %[2]s HAVING count(*) > 1
-				), json_each(every) WHERE value > first)`, b.name, load.QuoteName(b.key.KeyColumn)))
+				), json_each(every) WHERE value > first)`, t.name, load.QuoteName(t.key.KeyColumn)))
 		if err != nil {
-			return 0, err
+			return err
 		}
-		if removed, err = result.RowsAffected(); err != nil {
-			return 0, err
-		}
+		removed, _ := result.RowsAffected() // go-sqlite3 always knows
+		t.newRows -= removed
 	}
-	_, err = b.tx.ExecContext(ctx, b.index.SQL)
-	return removed, err
+	_, err := t.tx.ExecContext(ctx, t.bulk.index.SQL)
+	return err
 }

@@ -30,17 +30,17 @@ func loaded(t *testing.T, adjust func(*Table)) []string {
 		var rows []load.Row
 		for i := batch * 1000; i < (batch+1)*1000; i++ {
 			r := linkfile.Record{URL: fmt.Sprintf("https://a.com/%d#%d", i*7%3000, i)}
-			if i%50 == 0 {
+			if i%150 == 0 {
 				r.Fields = []linkfile.Field{{Name: "n", Value: int64(i)}}
 			}
 			rows = append(rows, load.Row{Record: r, Hash: must(canon.Hash(r.URL))})
 		}
-		if err := table.Add(t.Context(), rows); err != nil {
+		if err := table.Add(t.Context(), table.Sift(rows)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	result := must(table.Finish(t.Context()))
-	if table.bulk != nil && !table.bulk.dropped {
+	if table.bulk != nil && !table.unindexed {
 		t.Error("the index was kept")
 	}
 	var state []string

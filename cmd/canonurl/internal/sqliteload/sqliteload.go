@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
@@ -29,6 +30,7 @@ type Table struct {
 	statements           map[string]*sql.Stmt
 	last                 insert
 	bulk                 *bulkLoad // nil unless the index can be built last
+	unindexed            bool      // whether it has been dropped for that
 	args                 []any
 	newRows              int64
 }
@@ -69,30 +71,31 @@ func (t *Table) Rules() *canon.Rules { return t.rules }
 // Unfit implements [load.Target]. SQLite holds any bytes.
 func (*Table) Unfit(linkfile.Record) string { return "" }
 
+// Sift implements [load.Target].
+func (t *Table) Sift(rows []load.Row) []load.Row {
+	if t.bulk == nil {
+		return rows
+	}
+	return slices.DeleteFunc(rows, t.bulk.repeats)
+}
+
 // Add implements [load.Target].
-func (t *Table) Add(ctx context.Context, rows []load.Row) (err error) {
-	// With an index, a statement of many rows is slower: it must journal each page it touches.
-	limit := 1
-	if t.bulk != nil {
-		if rows, err = t.bulk.admit(ctx, rows); err != nil {
+func (t *Table) Add(ctx context.Context, rows []load.Row) error {
+	if t.bulk != nil && !t.unindexed && t.newRows+int64(len(rows)) >= minBulkRows {
+		if err := t.dropIndex(ctx); err != nil {
 			return err
-		}
-		if t.bulk.dropped {
-			limit = rowsPerStatement
 		}
 	}
 	for len(rows) > 0 {
-		run := load.LeadingRun(rows, limit)
-		rows = rows[len(run):]
-		if len(run) == rowsPerStatement && t.insert(ctx, run) == nil {
-			continue
+		// With an index, a statement of many rows is slower: it must journal each page it touches.
+		n := 1
+		if t.unindexed && (1+len(rows[0].Fields))*rowsPerStatement <= maxParameters && len(load.LeadingRun(rows, rowsPerStatement)) == rowsPerStatement {
+			n = rowsPerStatement
 		}
-		// One by one, which also finds the row at fault.
-		for i := range run {
-			if err := t.insert(ctx, run[i:i+1]); err != nil {
-				return run[i].Blame(err)
-			}
+		if err := t.insert(ctx, rows[:n]); err != nil {
+			return load.Blame(rows[:n], err)
 		}
+		rows = rows[n:]
 	}
 	return ctx.Err()
 }
@@ -145,7 +148,7 @@ func (t *Table) prepare(ctx context.Context, fields []linkfile.Field, rows int) 
 		}
 	}
 	text := "INSERT INTO " + t.name + " (" + names + ") VALUES (" + strings.Repeat(values+"),(", rows-1) + values + ")"
-	if t.bulk == nil || !t.bulk.dropped {
+	if !t.unindexed {
 		text += onConflict(t.key.Key)
 	}
 	if len(t.statements) == maxStatements {
@@ -166,12 +169,10 @@ func (t *Table) prepare(ctx context.Context, fields []linkfile.Field, rows int) 
 
 // Finish implements [load.Target].
 func (t *Table) Finish(ctx context.Context) (load.Result, error) {
-	if t.bulk != nil && t.bulk.dropped {
-		removed, err := t.bulk.finish(ctx)
-		if err != nil {
+	if t.unindexed {
+		if err := t.buildIndex(ctx); err != nil {
 			return load.Result{}, err
 		}
-		t.newRows -= removed
 	}
 	return load.Result{NewRows: t.newRows, NewColumns: t.columns.Created}, t.tx.Commit()
 }
