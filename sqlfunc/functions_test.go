@@ -106,7 +106,7 @@ func TestErrorsNameTheFunctionAndTheCause(t *testing.T) {
 
 func TestResultsOfEverySize(t *testing.T) {
 	db := open(t, ":memory:")
-	for _, size := range []int{0, 1275, 1280, 2540, 2560, 8192, 100_000, canon.MaxLength - 20, canon.MaxLength, 3 * canon.MaxLength} {
+	for _, size := range []int{0, 2724, 2725, 4076, 4077, 8172, 8173, 100_000, canon.MaxLength - 20, canon.MaxLength, 3 * canon.MaxLength} {
 		for _, filler := range []string{"a", "\xff"} {
 			url := "https://example.com/" + strings.Repeat(filler, size)
 			key, err := canon.URL(url)
@@ -153,7 +153,7 @@ func replaceCanonicalURL(t *testing.T, eval func([]byte, *canon.Rules, table.Arg
 
 func TestPanicBecomesAnSQLError(t *testing.T) {
 	replaceCanonicalURL(t, func(buf []byte, _ *canon.Rules, _, _ table.Arg) table.Result {
-		return table.Result{Integer: int(buf[0])}
+		return table.Result{Integer: int32(buf[0])}
 	})
 
 	db := open(t, ":memory:")

@@ -6,12 +6,8 @@ enum { SQLITE_UTF8 = 1, SQLITE_DETERMINISTIC = 0x800, SQLITE_INNOCUOUS = 0x20000
 enum { SQLITE_BLOB = 4, SQLITE_NULL = 5 };
 #define SQLITE_TRANSIENT ((canonurl_destructor *)-1)
 
-enum {
-  STACK_BUFFER = 8192,
-  MAX_BUFFER = 16 << 20, // room for the keys of the two longest URLs
-  // Rules shorter than this are compared sooner than SQLite can store and fetch a ticket for them.
-  LONG_RULES = 256,
-};
+// Rules shorter than this are compared sooner than SQLite can store and fetch a ticket for them.
+enum { LONG_RULES = 256 };
 
 // A function's user data holds its index, whether its last argument is rules, and nothing to free.
 enum { HAS_RULES = 1, FUNCTION_SHIFT = 1 };
@@ -42,26 +38,16 @@ static inline void set_result(const canonurl_host *host, sqlite3_context *contex
 static void call_function(sqlite3_context *context, int argc, sqlite3_value **argv) {
   const canonurl_host *host = __atomic_load_n(&current_host, __ATOMIC_ACQUIRE);
   uintptr_t data = (uintptr_t)host->user_data(context);
-  char stack_buffer[STACK_BUFFER];
-  canonurl_call call;
-  call.function = data >> FUNCTION_SHIFT;
-  call.has_rules = data & HAS_RULES;
-  call.args[0] = call.args[1] = call.rules = (canonurl_arg){NULL, 0};
+  char buffer[CANONURL_BUFFER_SIZE];
+  canonurl_call call = {.function = data >> FUNCTION_SHIFT, .has_rules = data & HAS_RULES, .buffer = buffer};
 
   int args = argc - call.has_rules, ok = 1;
   for (int i = 0; i < args; i++) ok &= read_arg(host, argv[i], &call.args[i]);
   if (call.has_rules) ok &= read_arg(host, argv[args], &call.rules);
-
-  // What canon.Append needs in order not to allocate, for each argument.
-  uint64_t room = 3 * ((uint64_t)call.args[0].size + call.args[1].size) + 2 * 256;
-  int on_heap = ok && room > STACK_BUFFER && room <= MAX_BUFFER;
-  char *buffer = on_heap ? malloc(room) : stack_buffer;
-  if (!ok || !buffer) {
+  if (!ok) {
     host->result_error_nomem(context);
     return;
   }
-  call.buffer = buffer;
-  call.capacity = on_heap ? room : STACK_BUFFER;
 
   // SQLite keeps auxdata only while the argument is constant, so a ticket always belongs to this text.
   int ticketed = call.rules.size >= LONG_RULES;
@@ -75,7 +61,6 @@ static void call_function(sqlite3_context *context, int argc, sqlite3_value **ar
     set_result(host, context, &call);
   }
   if (call.buffer != buffer) free(call.buffer);
-  if (on_heap) free(buffer);
 }
 
 const char *canonurl_create_function(const canonurl_host *host, sqlite3 *db, const char *name, int function, int args,

@@ -109,7 +109,7 @@ func argOf(arg C.canonurl_arg) table.Arg {
 }
 
 func bufferOf(call *C.canonurl_call) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(call.buffer)), call.capacity)
+	return unsafe.Slice((*byte)(unsafe.Pointer(call.buffer)), C.CANONURL_BUFFER_SIZE)
 }
 
 func fail(call *C.canonurl_call, message string) {
@@ -120,7 +120,7 @@ func setResult(call *C.canonurl_call, kind table.Kind, data []byte) {
 	call.kind, call.size = C.int(kind), C.size_t(len(data))
 	switch {
 	case unsafe.SliceData(data) == (*byte)(unsafe.Pointer(call.buffer)): // built in place
-	case call.size <= call.capacity:
+	case len(data) <= C.CANONURL_BUFFER_SIZE:
 		copy(bufferOf(call), data)
 	default:
 		call.buffer = (*C.char)(C.CBytes(data))

@@ -42,15 +42,16 @@ typedef struct {
 // In the order of table.Kind.
 enum { CANONURL_NULL, CANONURL_TEXT, CANONURL_BLOB, CANONURL_INTEGER, CANONURL_ERROR };
 
+enum { CANONURL_BUFFER_SIZE = 8192 };
+
 // One call of an SQL function.
 typedef struct {
   int function; // index in table.Functions
   int has_rules;
   canonurl_arg args[2], rules;
   uintptr_t ticket; // for the rules; Go updates it
-  // Go writes the result to buffer. If it needs more than capacity, it puts a malloc'ed buffer in its place.
+  // Go writes the result to buffer. If it needs more room, it puts a malloc'ed buffer in its place.
   char *buffer;
-  size_t capacity;
   int kind, integer;
   size_t size;
 } canonurl_call;

@@ -15,7 +15,7 @@ type Arg struct {
 }
 
 // Kind is the SQL type of a Result.
-type Kind int
+type Kind int32
 
 // The kinds of Result.
 const (
@@ -26,11 +26,11 @@ const (
 	Error // Bytes holds the message
 )
 
-// Result is what a function returns. Its zero value is NULL.
+// Result is what a function returns. Its zero value is NULL. At four words, it stays in registers.
 type Result struct {
 	Kind    Kind
+	Integer int32
 	Bytes   []byte
-	Integer int
 }
 
 // Function is one SQL function.
@@ -39,7 +39,7 @@ type Function struct {
 	Args       int  // not counting rules
 	TakesRules bool // as an optional last argument
 	Unstable   bool // may change between releases, so SQLite must keep it out of indexes
-	// Eval builds its result in buf, which is empty and large enough for the arguments' keys.
+	// Eval appends its result to buf, which is empty and has room for most results.
 	Eval func(buf []byte, rules *canon.Rules, a, b Arg) Result
 }
 
