@@ -62,7 +62,7 @@ An import that was interrupted can be run again.`,
 			if pgload.IsURL(database) {
 				return err // earlier batches are committed
 			}
-			return fmt.Errorf("%w\nNothing was imported", err)
+			return fmt.Errorf("nothing was imported: %w", err)
 		}
 		return job.report.print(cmd, *asJSON)
 	}

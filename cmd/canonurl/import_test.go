@@ -59,14 +59,14 @@ func TestImportExports(t *testing.T) {
 }
 
 func TestImportMatchesColumnsByName(t *testing.T) {
-	db := newDatabase(t, `CREATE TABLE "my links" (id INTEGER PRIMARY KEY, url TEXT, title TEXT, stars INTEGER) STRICT`)
-	file := writeFile(t, "a.csv", "Link,TITLE,stars,url_key,\"x\"\"); --\",title\nhttps://a.com/1,A,,k,x,B\n")
+	db := newDatabase(t, `CREATE TABLE "my links" (id INTEGER PRIMARY KEY, url TEXT, title TEXT, star_count INTEGER) STRICT`)
+	file := writeFile(t, "a.csv", "Link,TITLE,Star Count,url_key,\"x\"\"); --\",title\nhttps://a.com/1,A,,k,x,B\n")
 	mustRun(t, "import", db, file, "--table", "my links")
 	equal(t, mustRun(t, "sql", "--json", db, `SELECT * FROM "my links"`),
-		`[{"id":1,"url":"https://a.com/1","title":"A","stars":null,"url_key":"https://a.com/1","source_url_key":"k","x\"); --":"x","title_2":"B"}]`+"\n")
+		`[{"id":1,"url":"https://a.com/1","title":"A","star_count":null,"url_key":"https://a.com/1","source_url_key":"k","x\"); --":"x","title_2":"B"}]`+"\n")
 
-	mustRun(t, "import", db, writeFile(t, "b.json", `[{"url":"a.com/2","stars":4,"extra":1}]`), "--table", "my links", "--no-new-columns")
-	equal(t, query(t, db, `SELECT stars, (SELECT count(*) FROM pragma_table_info('my links') WHERE name = 'extra') FROM "my links" WHERE id = 2`), "4\t0")
+	mustRun(t, "import", db, writeFile(t, "b.json", `[{"url":"a.com/2","star_count":4,"extra":1}]`), "--table", "my links", "--no-new-columns")
+	equal(t, query(t, db, `SELECT star_count, (SELECT count(*) FROM pragma_table_info('my links') WHERE name = 'extra') FROM "my links" WHERE id = 2`), "4\t0")
 }
 
 func TestImportFollowsTheRulesOfItsTable(t *testing.T) {

@@ -184,7 +184,7 @@ func (r *reading) weighLeadingLinks(found evidence, namedCSV bool) evidence {
 	switch {
 	case quoted || even && headed || namedCSV && (prose || padded || even && manySites):
 		return found
-	case even && (namedCSV || prose):
+	case even && (namedCSV || prose || manySites && len(r.data) >= 10):
 		return ambiguous
 	}
 	return noTable

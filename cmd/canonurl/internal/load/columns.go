@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -43,8 +44,11 @@ func (c *Columns) Declare(column *Column) {
 	c.byName[strings.ToLower(column.Name)] = column
 }
 
-// Named returns a column, or nil.
-func (c *Columns) Named(name string) *Column { return c.byName[strings.ToLower(name)] }
+// Named returns a column, or nil. "Time Added" finds time_added.
+func (c *Columns) Named(name string) *Column {
+	name = strings.ToLower(name)
+	return cmp.Or(c.byName[name], c.byName[strings.ReplaceAll(name, " ", "_")])
+}
 
 // Match returns the column of each field, nil for one that is left out.
 func (c *Columns) Match(ctx context.Context, fields []linkfile.Field) ([]*Column, error) {
