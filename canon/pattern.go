@@ -64,7 +64,14 @@ var root = &whatwg.URL{Scheme: "https", Kind: whatwg.Web, HasHost: true, Path: "
 
 // readReference is read that also takes "/posts/42" and "posts/42", but no lone word or sentence.
 func (k *keyer) readReference(raw string) Reason {
-	if raw != "" && raw[0] == '/' && len(raw) <= MaxLength && !isUnusual(raw[len(raw)-1]) {
+	if len(raw) > MaxLength {
+		return TooLong
+	}
+	isPath := strings.HasPrefix(raw, "/")
+	if query := strings.IndexByte(raw, '?'); query >= 0 && (isPath || strings.HasPrefix(raw, "http:") || strings.HasPrefix(raw, "https:")) {
+		raw = raw[:query+1] // patterns have no use for it
+	}
+	if isPath && !isUnusual(raw[len(raw)-1]) {
 		return Reason(k.Parse(raw, root))
 	}
 	reason := k.read(raw)

@@ -202,7 +202,7 @@ func isExtension(mark byte, text string, has class) bool {
 	case mark != '.' || has&letter == letter || has&letter == 0:
 		return false
 	case has&digit != 0:
-		return len(text) <= len("woff2") && skip(text, 0, digit) <= 1
+		return len(text) <= len("woff2") && skip(text, 0, digit) <= 1 && text[1:] != "Z" // 10:00:00.5Z
 	}
 	return len(text) <= len("properties") && (has&notHex != 0 || len(text) < minHex)
 }

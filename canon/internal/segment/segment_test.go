@@ -34,7 +34,8 @@ func TestWholeIDs(t *testing.T) {
 		"GUID": guid + " " + strings.ToUpper(guid) + " %7B" + guid + "%7D (" + guid + ") urn:uuid:" + guid +
 			" e40b1d0ddc6b4d789172d183b3ff3769 E40b1d0D-Dc6b-4d78-9172-d183b3ff3769 ffffffff-ffff-ffff-ffff-ffffffffffff",
 		"date": `2024-01-31 2024-1 20240131 01-31-2024 31.01.2024 Jan-31-2024 31Jan2024 31-Jan-24 January%2031,%202024
-			2024-W05 2024-Q1 10:30:00 2024-01-31T10:00:00Z 2024-01-31T10:00:00.123+01:00 2024-01-31%2010:00:00 20240131T100000Z`,
+			2024-W05 2024-Q1 10:30:00 2024-01-31T10:00:00Z 2024-01-31T10:00:00.123+01:00 2024-01-31%2010:00:00 20240131T100000Z
+			2024-01-31T10:00:00.5Z`,
 		"digest":  "8f3a2b1 507f1f77bcf86cd799439011 e3b0c44298fc1c149afbf4c8996fb92427ae41e4 0x71C7656EC7ab88b098defB751B7401B5f6d8976F",
 		"token":   "01ARZ3NDEKTSV4RRFFQ69G5FAV 01arz3ndektsv4rrffq69g5fav dQw4w9WgXcQ jv-NI4X_Amg U012AB3CD kqz-mwpt-xvr 4jv-jai-fe2",
 		"address": "10.0.0.1 192.168.1.1:8080 10.0.0.0%2F8 2001:db8::1 ::1 fe80::1%25eth0 00:1b:44:11:3a:b7 ann@example.com a.b+c@mail.example.co.uk",

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/canonurl/canonurl/canon"
 )
 
 // word returns the i-th of many distinct words that canon.Pattern leaves alone.
@@ -98,6 +101,27 @@ func TestRoutes(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestSubmittedLinks(t *testing.T) {
+	folder := os.Getenv("CANONURL_DATA")
+	if folder == "" {
+		t.Skip("CANONURL_DATA is not set")
+	}
+	text, err := os.ReadFile(filepath.Join(folder, "urls-reddit.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	urls := slices.DeleteFunc(strings.Split(string(text), "\n"), func(url string) bool { return !strings.HasPrefix(canon.Pattern(url), "http") })
+	routes := learnFrom(t, New(), urls)
+	for _, want := range []string{
+		"www.reddit.com/user/{name}", "www.reddit.com/r/{name}/comments/{id}/{name}", "twitter.com/{name}/status/{id}",
+		"github.com/{name}/{name}", "en.wikipedia.org/wiki/{name}", "www.guardian.co.uk/world/{id}/{id}/{id}/{name}",
+	} {
+		if !slices.Contains(routes, want) {
+			t.Errorf("%s was not learned", want)
+		}
 	}
 }
 
