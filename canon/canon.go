@@ -7,7 +7,6 @@ package canon
 import (
 	"bytes"
 	"crypto/sha256"
-	"strings"
 )
 
 // Version is the number of the key format. It rises only when a release changes some key.
@@ -33,13 +32,9 @@ const usualLength = 256
 
 // URL returns the key of raw, which is ASCII, or an [*Error] if it has none.
 func (r *Rules) URL(raw string) (string, error) {
-	k := keyer{rules: r}
-	defer k.Release()
-	if reason := k.makeKey(raw); reason != "" {
-		return "", &Error{raw, reason}
-	}
-	if key := k.Text(); key != raw {
-		return strings.Clone(key), nil
+	key, err := r.Append(make([]byte, 0, usualLength), raw)
+	if string(key) != raw || err != nil {
+		return string(key), err
 	}
 	return raw, nil
 }

@@ -38,6 +38,12 @@ func (r *Rules) forHost(host string) *lists {
 	return nil
 }
 
+// carryOver reports whether the lists for one host, if it has any, are those for the other too.
+func (r *Rules) carryOver(from, to string) bool {
+	own := r.forHost(from)
+	return own == nil || own == r.forHost(to)
+}
+
 // verdict is what the user's lists say of a parameter. A host's lists, which may be nil, beat the general ones,
 // and keep beats drop.
 func (r *Rules) verdict(host *lists, name string) verdict {

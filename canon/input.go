@@ -22,7 +22,7 @@ func (k *keyer) read(raw string) Reason {
 		k.noteChange("white-space", raw, trimmed)
 		raw = trimmed
 	}
-	reason := Reason(k.Parse(raw, nil))
+	reason := k.parse(raw)
 	if reason == "" && !k.HasHost && !k.isHostlessURL() {
 		reason = NotAScheme
 	}
@@ -32,6 +32,7 @@ func (k *keyer) read(raw string) Reason {
 	}
 	if reason == "" && k.steps != nil {
 		k.noteParsing()
+		k.source.steps = k.stepCount()
 	}
 	return reason
 }
@@ -60,7 +61,7 @@ func (k *keyer) parseWithoutScheme(raw string) bool {
 	end := bareAuthorityEnd.Next(raw, 0)
 	authority := raw[:end]
 	if !strings.Contains(authority, ".") || notInBareAuthority.Any(authority) || strings.ContainsFunc(raw, isPadding) ||
-		k.Parse(k.Join("https://", raw), nil) != "" {
+		k.parse(k.Join("https://", raw)) != "" {
 		return false
 	}
 	ending, ok := domainEnding(strings.TrimSuffix(k.Host, "."))

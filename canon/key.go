@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/text"
 	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
@@ -15,7 +16,15 @@ type keyer struct {
 	whatwg.Parser
 	rules *Rules
 	site  *known.Site // nil for an unknown host
+	// source is the text that was parsed last. Going back to it is rare, and cheaper than keeping copies.
+	source checkpoint
 	steps *[]Step     // nil unless explaining
+}
+
+// checkpoint is a URL and how much had been explained when it was read.
+type checkpoint struct {
+	url   string
+	steps int
 }
 
 // outcome is how a round of the default rules ended.
@@ -49,8 +58,10 @@ func (k *keyer) makeKey(raw string) Reason {
 }
 
 func (k *keyer) applyStrict() {
-	for _, component := range [...]*string{&k.Userinfo, &k.Path, &k.Query, &k.Fragment} {
-		k.normalizeEscapes(component, unreserved)
+	if k.Userinfo != "" || k.MayHold(whatwg.Percent) {
+		for _, component := range [...]*string{&k.Userinfo, &k.Path, &k.Query, &k.Fragment} {
+			k.normalizeEscapes(component, unreserved)
+		}
 	}
 	if k.Kind == whatwg.File { // a decoded letter can spell a drive
 		k.Parse(k.Text(), nil)
@@ -60,9 +71,10 @@ func (k *keyer) applyStrict() {
 // applyCustomOnly applies the user's own lists, and nothing else, on top of the strict rules.
 func (k *keyer) applyCustomOnly() {
 	if k.Query != "" {
-		stepsBefore := k.stepCount()
-		signed := k.isSigned(k.splitQuery(nil))
-		if k.restore(&k.URL, stepsBefore); signed {
+		silent := *k
+		silent.steps, silent.Scratch = nil, text.Scratch{}
+		defer silent.Release()
+		if silent.isSigned(silent.splitQuery(nil)) {
 			return
 		}
 		k.dropCustomPairs()
@@ -74,7 +86,7 @@ func (k *keyer) applyCustomOnly() {
 
 // applyDefault reports false if the URL could have the strict rules only.
 func (k *keyer) applyDefault() bool {
-	original, stepsBefore := k.URL, k.stepCount()
+	first := k.source
 	for range maxRedirects + 1 {
 		switch k.defaultRound() {
 		case settled:
@@ -84,7 +96,7 @@ func (k *keyer) applyDefault() bool {
 			return false
 		}
 	}
-	k.restore(&original, stepsBefore)
+	k.restore(first)
 	k.note("wrapper", "nested too deep, so left as it is")
 	k.applyStrict()
 	return false
@@ -96,7 +108,7 @@ func (k *keyer) defaultRound() outcome {
 	switch {
 	case k.Query == "":
 		return k.applyRules(nil)
-	case len(k.Query) <= 2*few || strings.Count(k.Query, "&") < few:
+	case !k.MayHold(whatwg.Ampersand) || strings.Count(k.Query, "&") < few:
 		return k.applyRules(make([]pair, 0, few))
 	}
 	list := borrowPairs(k.Query)
@@ -105,7 +117,6 @@ func (k *keyer) defaultRound() outcome {
 }
 
 func (k *keyer) applyRules(pairs []pair) outcome {
-	original, stepsBefore := k.URL, k.stepCount()
 	if k.Userinfo != "" {
 		k.normalizeEscapes(&k.Userinfo, unreserved)
 	}
@@ -113,14 +124,14 @@ func (k *keyer) applyRules(pairs []pair) outcome {
 	k.tidyPath()
 	if k.Query != "" {
 		if pairs = k.splitQuery(pairs); k.isSigned(pairs) {
-			k.restore(&original, stepsBefore)
+			k.restore(k.source)
 			k.note("signed", "only the strict rules apply")
 			return untouchable
 		}
 	}
 	page, result := k.applySite(pairs)
 	if result == untouchable {
-		k.restore(&original, stepsBefore)
+		k.restore(k.source)
 		k.note("wrapper", "no single http or https target, so only the strict rules apply")
 	}
 	if result != settled {
@@ -142,23 +153,35 @@ func (k *keyer) trimHostDot() {
 }
 
 func (k *keyer) tidyPath() {
-	k.normalizeEscapes(&k.Path, unreservedAndMarks)
-	k.trimTrailingSlashes()
-	if strings.IndexByte(k.Path, ';') >= 0 {
+	if k.MayHold(whatwg.Percent) {
+		k.normalizeEscapes(&k.Path, unreservedAndMarks)
+	}
+	path := k.Path
+	if path != "" { // no branch on the first slash, which half of all paths have
+		path = path[:len(path)-text.Bit(path[len(path)-1] == '/')]
+	}
+	if k.MayHold(whatwg.SlashPair) {
+		path = strings.TrimRight(path, "/")
+	}
+	k.set("trailing-slash", &k.Path, path)
+	if k.MayHold(whatwg.Semicolon) {
 		k.dropPathSessions()
 	}
 }
 
-func (k *keyer) trimTrailingSlashes() {
-	if strings.HasSuffix(k.Path, "/") {
-		k.set("trailing-slash", &k.Path, strings.TrimRight(k.Path, "/"))
+// parse makes url the one to work on.
+func (k *keyer) parse(url string) Reason {
+	failure := k.Parse(url, nil)
+	if failure == "" {
+		k.source = checkpoint{url, k.stepCount()}
 	}
+	return Reason(failure)
 }
 
 // restore takes back changes, and their explanation.
-func (k *keyer) restore(url *whatwg.URL, steps int) {
-	k.URL = *url
+func (k *keyer) restore(to checkpoint) {
 	if k.steps != nil {
-		*k.steps = (*k.steps)[:steps]
+		*k.steps = (*k.steps)[:to.steps]
 	}
+	k.parse(to.url)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
 // maxFolds bounds the rounds on a URL in which each fold uncovers another.
@@ -11,10 +12,11 @@ const maxFolds = 4
 
 // applyLoose folds the usual variants of a page into one. It follows applyDefault.
 func (k *keyer) applyLoose() {
-	original, stepsBefore := k.URL, k.stepCount()
+	start := k.source
 	for folds := 0; k.foldVariants(); folds++ {
 		if folds == maxFolds || !k.applyDefault() {
-			k.restore(&original, stepsBefore)
+			k.restore(start)
+			k.applyDefault()
 			return
 		}
 	}
@@ -56,7 +58,7 @@ func withoutVariantLabels(host string) string {
 }
 
 func (k *keyer) withoutPathVariants(path string) string {
-	if strings.Contains(path, "//") {
+	if k.MayHold(whatwg.SlashPair) && strings.Contains(path, "//") {
 		b := k.Begin()
 		for i := range len(path) {
 			if path[i] != '/' || i == 0 || path[i-1] != '/' {

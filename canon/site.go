@@ -50,11 +50,7 @@ func hasValue(pairs []pair, name string) bool {
 
 // mayMoveTo reports whether the host may change: not if the user's rules for it would be left behind.
 func (k *keyer) mayMoveTo(host string) bool {
-	if k.rules.hosts == nil {
-		return true
-	}
-	own := k.rules.forHost(k.Host)
-	return own == nil || own == k.rules.forHost(host)
+	return k.rules.hosts == nil || k.rules.carryOver(k.Host, host)
 }
 
 // rewrite moves the URL, with its query and fragment, to the site's one address for the page.
@@ -72,7 +68,7 @@ func (k *keyer) rewrite(page *known.Page, captures *known.Captures) outcome {
 	if query := to[slash+len(path):]; k.Query == "" {
 		k.Query = query
 	} else if query != "" {
-		k.Query = k.Join(query, "&", k.Query[1:])
+		k.SetQuery(k.Join(query, "&", k.Query[1:]))
 	}
 	return redirected
 }
@@ -89,14 +85,16 @@ func (k *keyer) unwrap(page *known.Page, pairs []pair, captures *known.Captures)
 	default:
 		target = k.targetIn(pairs, page.Target)
 	}
-	wrapper, fragment := k.Host, k.Fragment
-	if !startsAsWebURL(target) || k.Parse(target, nil) != "" {
+	if !startsAsWebURL(target) {
 		return untouchable
 	}
-	if k.Fragment == "" { // as browsers do on a redirect
-		k.Fragment = fragment
+	if k.Fragment != "" && !strings.Contains(target, "#") { // as browsers do on a redirect
+		target = k.Join(target, k.Fragment)
 	}
-	k.note("wrapper", wrapper)
+	k.note("wrapper", k.Host)
+	if k.parse(target) != "" {
+		return untouchable
+	}
 	return redirected
 }
 

@@ -1,9 +1,6 @@
 package known
 
-import (
-	"encoding/binary"
-	"strings"
-)
+import "strings"
 
 // Site is what is known of some hosts. Each serves the same pages over http and https, with or without "www.".
 type Site struct {
@@ -79,15 +76,6 @@ func (p *Page) Match(path string, captures *Captures) bool {
 	return false
 }
 
-// Host is one name of a site.
-type Host struct {
-	Site *Site
-	Home string // the name that keys use
-
-	name string // without "www." and "*"
-	wild bool
-}
-
 // Sites returns every known site.
 func Sites() (all []*Site) {
 	for _, group := range [][]Site{videoAndMusic, social, shops, reference, google, wrappers, publishers, plainSites} {
@@ -96,33 +84,6 @@ func Sites() (all []*Site) {
 		}
 	}
 	return all
-}
-
-// hosts is keyed by tail, which a wildcard shares with all that it matches. So one lookup finds every candidate.
-var hosts = indexHosts()
-
-func tail(host string) uint64 {
-	if len(host) >= 8 {
-		return binary.LittleEndian.Uint64([]byte(host[len(host)-8:]))
-	}
-	var short [8]byte
-	copy(short[:], host)
-	return binary.LittleEndian.Uint64(short[:])
-}
-
-func indexHosts() map[uint64][]Host {
-	index := make(map[uint64][]Host, 1024)
-	for _, site := range Sites() {
-		site.compile()
-		for aliases := range strings.FieldsSeq(site.Hosts) {
-			home, _, _ := strings.Cut(aliases, "=")
-			for alias := range strings.SplitSeq(aliases, "=") {
-				name, wild := strings.CutPrefix(WithoutWWW(alias), "*")
-				index[tail(name)] = append(index[tail(name)], Host{site, home, name, wild})
-			}
-		}
-	}
-	return index
 }
 
 func (s *Site) compile() {
@@ -144,32 +105,6 @@ func optional(list string) *Names {
 		return nil
 	}
 	return words(list)
-}
-
-// Lookup returns the known host of that name, or nil, and the label that a wildcard stood for.
-// An exact name beats a wildcard.
-func Lookup(name string) (found *Host, subdomain string) {
-	name = WithoutWWW(name)
-	candidates := hosts[tail(name)]
-	for i := range candidates {
-		host := &candidates[i]
-		if !host.wild {
-			if host.name == name {
-				return host, ""
-			}
-		} else if label, ok := strings.CutSuffix(name, host.name); ok && label != "" && strings.IndexByte(label, '.') < 0 {
-			found, subdomain = host, label
-		}
-	}
-	return found, subdomain
-}
-
-// WithoutWWW takes "www." off a host, unless that is its name, as in www.com.
-func WithoutWWW(host string) string {
-	for strings.HasPrefix(host, "www.") && strings.IndexByte(host[len("www."):], '.') > 0 {
-		host = host[len("www."):]
-	}
-	return host
 }
 
 // forEach repeats hosts for each of the endings, which "%" stands for.

@@ -63,15 +63,13 @@ func (s *Set) Next(str string, i int) int {
 		}
 		return i
 	}
-	// Eight bytes at a time, the last eight overlapping: a mispredicted branch costs more than the lookups.
+	// Eight bytes at a time, the last eight overlapping.
 	for ; ; i += 8 {
-		at := min(i, last)
+		at := i - Positive(i-last)
 		w := str[at : at+8]
 		found := (uint(s[w[0]]) + 2*uint(s[w[1]])) + 4*(uint(s[w[2]])+2*uint(s[w[3]])) +
 			16*((uint(s[w[4]])+2*uint(s[w[5]]))+4*(uint(s[w[6]])+2*uint(s[w[7]])))
-		if at == last {
-			found |= 1 << 8
-		}
+		found |= uint(Bit(at == last)) << 8
 		if found >>= uint(i-at) & 15; found != 0 {
 			return i + bits.TrailingZeros(found)
 		}

@@ -50,6 +50,13 @@ func (p *Parser) withoutTabsAndNewlines(in string) string {
 
 func (p *Parser) parse(in string, base *URL) Failure {
 	p.URL = URL{}
+	if len(in) > len("https://") && in[:len("http")] == "http" { // nearly always
+		end := len("http") + text.Bit(in[len("http")] == 's')
+		if in[end:end+len("://")] == "://" && in[end+len("://")] != '/' && in[end+len("://")] != '\\' {
+			p.Scheme, p.Kind = in[:end], Web
+			return p.authority(in[end+len("://"):])
+		}
+	}
 	in, found := p.scheme(in)
 	switch {
 	case found && p.Kind == File:
@@ -129,7 +136,7 @@ func (p *Parser) relative(in string, base *URL) Failure {
 		return p.authorityIgnoringSlashes(in)
 	}
 	p.URL = *base
-	p.Query, p.Fragment = "", ""
+	p.Query, p.Fragment, p.lacks = "", "", 0
 	switch {
 	case in == "" || in[0] == '#':
 		p.Query = base.Query

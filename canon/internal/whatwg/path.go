@@ -6,45 +6,52 @@ import (
 	"github.com/canonurl/canonurl/canon/internal/text"
 )
 
-var (
-	pathEnd = text.Of("?#")
-	// pathStop holds the bytes at which a path may end or need a change.
-	pathStop = text.Of(`\.%`, pathSet)
-)
+var pathEnd = text.Of("?#")
 
-// pathStart reads a path that does not depend on a base, and goes on to the query.
+// pathStart reads a path that does not depend on a base, and all that follows it.
 func (p *Parser) pathStart(in string) {
-	end, clean := cleanPathEnd(in)
+	marks := marksIn(in)
+	if marks&unsafeByte == 0 && p.Kind != File && p.splitUnchanged(in, marks) {
+		p.lacks = ^marks
+		return
+	}
 	switch {
-	case clean && end == 0:
-		if p.Path = "/"; p.Kind == NotSpecial {
-			p.Path = ""
-		}
-		p.queryAndFragment(in)
-	case clean && p.Kind != File:
-		p.Path = in[:end]
-		p.queryAndFragment(in[end:])
 	case p.startsWithSlash(in):
 		if in[0] != '/' {
 			p.Changes |= ChangedSyntax
 		}
 		p.segments("", in[1:])
+	case p.Kind == NotSpecial:
+		p.queryAndFragment(in)
 	default:
 		p.segments("", in)
 	}
 }
 
-// cleanPathEnd returns where the path that in starts with ends, if it has nothing to encode or resolve.
-func cleanPathEnd(in string) (end int, clean bool) {
-	if in == "" || in[0] != '/' {
-		return 0, in == "" || pathEnd.Has(in[0])
+// splitUnchanged takes the components of text with nothing to encode, unless it may have a dot segment.
+func (p *Parser) splitUnchanged(path string, marks Marks) bool {
+	var query, fragment string
+	if marks&hash != 0 {
+		i := strings.IndexByte(path, '#')
+		path, fragment = path[:i], path[i:]
 	}
-	for end = pathStop.Next(in, 0); end < len(in); end = pathStop.Next(in, end+1) {
-		if c := in[end]; c != '.' && c != '%' || in[end-1] == '/' {
-			return end, pathEnd.Has(c)
+	if marks&question != 0 {
+		if i := strings.IndexByte(path, '?'); i >= 0 {
+			path, query = path[:i], path[i:]
 		}
 	}
-	return end, true
+	if marks&SlashPair != 0 && strings.Contains(path, "/.") || marks&Percent != 0 && strings.Contains(path, "/%2") {
+		return false
+	}
+	if path == "" {
+		if p.Kind != NotSpecial {
+			path = "/"
+		}
+	} else if path[0] != '/' {
+		return false
+	}
+	p.Path, p.Query, p.Fragment = path, query, fragment
+	return true
 }
 
 // segments is the standard's path state: it adds the segments that in starts with to those of parent.

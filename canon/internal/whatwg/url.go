@@ -2,6 +2,8 @@
 // those that are not UTF-8 are percent-encoded as they are, never replaced.
 package whatwg
 
+import "strings"
+
 // URL is a parsed URL. A component that needed no change is a slice of the input; the others live in the
 // parser's scratch space. Optional components hold their delimiter, so that absent and empty differ.
 type URL struct {
@@ -17,7 +19,14 @@ type URL struct {
 	Opaque  bool // the path is not a list of segments, as in mailto:ann@example.com
 	Kind    Kind
 	Changes Change
+	lacks   Marks
 }
+
+// MayHold reports false only if the path, query and fragment, as parsed, hold none of marks.
+func (u *URL) MayHold(marks Marks) bool { return u.lacks&marks != marks }
+
+// SetQuery replaces the query with one that may hold anything.
+func (u *URL) SetQuery(query string) { u.Query, u.lacks = query, 0 }
 
 // Kind groups the schemes that are parsed alike.
 type Kind uint8
@@ -58,14 +67,17 @@ const (
 
 // Append appends the URL's serialization to dst.
 func (u *URL) Append(dst []byte) []byte {
-	dst = append(dst, u.Scheme...)
 	switch {
+	case u.Kind == Web:
+		dst = append(dst, "https://"...)
+		end := len(dst) - len("s://") + len(u.Scheme) - len("http") // no branch on which of the two it is
+		dst = append(dst[:end], "://"...)
 	case u.HasHost:
-		dst = append(dst, "://"...)
-	case !u.Opaque && len(u.Path) > 1 && u.Path[1] == '/':
-		dst = append(dst, ":/."...) // or the path would read as a host
+		dst = append(append(dst, u.Scheme...), "://"...)
+	case !u.Opaque && strings.HasPrefix(u.Path, "//"):
+		dst = append(append(dst, u.Scheme...), ":/."...) // or the path would read as a host
 	default:
-		dst = append(dst, ':')
+		dst = append(append(dst, u.Scheme...), ':')
 	}
 	if u.Userinfo != "" {
 		dst = append(dst, u.Userinfo...)
@@ -75,7 +87,9 @@ func (u *URL) Append(dst []byte) []byte {
 		dst = append(dst, u.Port...)
 	}
 	dst = append(dst, u.Path...)
-	dst = append(dst, u.Query...)
+	if u.Query != "" {
+		dst = append(dst, u.Query...)
+	}
 	if u.Fragment != "" {
 		dst = append(dst, u.Fragment...)
 	}
