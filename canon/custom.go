@@ -70,7 +70,7 @@ func (k *keyer) dropCustomPairs() {
 	pairs := strings.Split(k.Query[1:], "&")
 	kept := pairs[:0]
 	for _, whole := range pairs {
-		if name := k.decodeForm(before(whole, "=")); !strings.Contains(whole, ";") && k.rules.verdict(hostRules, name) == drop {
+		if name := k.decodeForm(before(whole, '=')); !strings.Contains(whole, ";") && k.rules.verdict(hostRules, name) == drop {
 			k.note("custom", whole)
 		} else {
 			kept = append(kept, whole)

@@ -14,7 +14,7 @@ func (k *keyer) filterFragment() {
 	}
 	fragment := k.Fragment
 	if k.rules.fragments == autoFragments {
-		fragment = before(fragment, ":~:")
+		fragment, _, _ = strings.Cut(fragment, ":~:")
 	}
 	if fragment == "#" || k.rules.fragments == dropFragments || k.rules.fragments == autoFragments && !k.choosesPage(fragment[1:]) {
 		fragment = ""

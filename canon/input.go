@@ -15,14 +15,27 @@ func (k *keyer) read(raw string) Reason {
 		return TooLong
 	}
 	if raw == "" || isUnusual(raw[0]) || isUnusual(raw[len(raw)-1]) {
-		trimmed := strings.TrimFunc(raw, isPadding)
-		if trimmed == "" {
-			return Blank
-		}
-		k.noteChange("white-space", raw, trimmed)
-		raw = trimmed
+		return k.readPadded(raw)
 	}
-	reason := k.parse(raw)
+	k.source.url = raw
+	failure := k.Parse(raw, nil)
+	if failure == "" && k.HasHost && k.steps == nil {
+		return ""
+	}
+	return k.finishReading(raw, Reason(failure))
+}
+
+func (k *keyer) readPadded(raw string) Reason {
+	trimmed := strings.TrimFunc(raw, isPadding)
+	if trimmed == "" {
+		return Blank
+	}
+	k.noteChange("white-space", raw, trimmed)
+	return k.finishReading(trimmed, k.parse(trimmed))
+}
+
+// finishReading takes a second look at text that has no host, and explains the parsing.
+func (k *keyer) finishReading(raw string, reason Reason) Reason {
 	if reason == "" && !k.HasHost && !k.isHostlessURL() {
 		reason = NotAScheme
 	}
@@ -30,7 +43,7 @@ func (k *keyer) read(raw string) Reason {
 		k.note("no-scheme", "https assumed")
 		reason = ""
 	}
-	if reason == "" && k.steps != nil {
+	if reason == "" {
 		k.noteParsing()
 		k.source.steps = k.stepCount()
 	}

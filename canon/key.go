@@ -18,7 +18,7 @@ type keyer struct {
 	site  *known.Site // nil for an unknown host
 	// source is the text that was parsed last. Going back to it is rare, and cheaper than keeping copies.
 	source checkpoint
-	steps *[]Step     // nil unless explaining
+	steps  *[]Step // nil unless explaining
 }
 
 // checkpoint is a URL and how much had been explained when it was read.
@@ -51,7 +51,7 @@ func (k *keyer) makeKey(raw string) Reason {
 	} else if k.applyDefault() && k.rules.profile == loose {
 		k.applyLoose()
 	}
-	if len(k.Scheme)+len("://")+len(k.Userinfo)+len(k.Host)+len(k.Port)+len(k.Path)+len(k.Query)+len(k.Fragment) > MaxLength {
+	if len(raw) > MaxLength/16 && len(k.Text()) > MaxLength { // so that a key always has a key
 		return KeyTooLong
 	}
 	return ""
@@ -88,7 +88,13 @@ func (k *keyer) applyCustomOnly() {
 func (k *keyer) applyDefault() bool {
 	first := k.source
 	for range maxRedirects + 1 {
-		switch k.defaultRound() {
+		var result outcome
+		if k.Query == "" {
+			result = k.applyRules(nil)
+		} else {
+			result = k.applyRulesToPairs()
+		}
+		switch result {
 		case settled:
 			return true
 		case untouchable:
@@ -102,13 +108,10 @@ func (k *keyer) applyDefault() bool {
 	return false
 }
 
-// defaultRound finds room for the query's pairs, on the stack if they are few, and applies the rules once.
-func (k *keyer) defaultRound() outcome {
-	const few = 6
-	switch {
-	case k.Query == "":
-		return k.applyRules(nil)
-	case !k.MayHold(whatwg.Ampersand) || strings.Count(k.Query, "&") < few:
+// applyRulesToPairs finds room for the query's pairs, on the stack if they are few.
+func (k *keyer) applyRulesToPairs() outcome {
+	const few = 4
+	if !k.MayHold(whatwg.Ampersand) || strings.Count(k.Query, "&") < few {
 		return k.applyRules(make([]pair, 0, few))
 	}
 	list := borrowPairs(k.Query)
@@ -116,6 +119,7 @@ func (k *keyer) defaultRound() outcome {
 	return k.applyRules((*list)[:0])
 }
 
+// applyRules is one round of the default rules. pairs is empty room.
 func (k *keyer) applyRules(pairs []pair) outcome {
 	if k.Userinfo != "" {
 		k.normalizeEscapes(&k.Userinfo, unreserved)

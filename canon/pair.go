@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
 // pair is one name=value of a query, in which each byte has one spelling.
@@ -36,38 +37,43 @@ func returnPairs(list *[]pair) {
 	}
 }
 
-var pairStop = text.Of("&=%;+")
+var irregular = text.Of("%;+")
 
 // splitQuery appends the query's pairs to pairs, but for empty ones.
 func (k *keyer) splitQuery(pairs []pair) []pair {
-	query := k.Query
-	for start := 1; start <= len(query); {
-		end, equals, plain := pairStop.Next(query, start), -1, true
-		if end < len(query) && query[end] == '=' {
-			equals, end = end, pairStop.Next(query, end+1)
+	for rest := k.Query; rest != ""; {
+		whole := rest[1:]
+		if k.MayHold(whatwg.Ampersand) {
+			whole = before(whole, '&')
 		}
-		if end < len(query) && query[end] != '&' {
-			plain, end = false, end+len(before(query[end:], "&"))
+		rest = rest[1+len(whole):]
+		compound := false
+		isIrregular := k.MayHold(whatwg.Percent|whatwg.Semicolon|whatwg.Plus) && irregular.Any(whole)
+		if isIrregular {
+			whole = k.normalizePair(whole)
+			compound = strings.IndexByte(whole, ';') >= 0
 		}
-		p := pair{text: query[start:end], name: query[start:end], valueAt: int32(end - start)}
-		if !plain {
-			p = k.normalizePair(p.text)
-		} else if equals >= 0 {
-			p.name, p.valueAt = query[start:equals], int32(equals+1-start)
-		}
-		if p.text != "" {
-			pairs = append(pairs, p)
-		} else if end == start {
+		if whole == "" {
 			k.note("empty-pair", "")
+			continue
 		}
-		start = end + 1
+		equals := 0
+		for equals < len(whole) && whole[equals] != '=' {
+			equals++
+		}
+		pairs = append(pairs, pair{})
+		p := &pairs[len(pairs)-1]
+		p.text, p.name, p.valueAt, p.compound = whole, whole[:equals], int32(min(equals+1, len(whole))), compound
+		if isIrregular {
+			p.name = k.decodeForm(p.name)
+		}
 	}
 	return pairs
 }
 
-func (k *keyer) normalizePair(whole string) pair {
+func (k *keyer) normalizePair(whole string) string {
 	if strings.IndexByte(whole, '%') >= 0 {
-		name := before(whole, "=")
+		name := before(whole, '=')
 		b := appendNormalized(k.Begin(), name, rawInName)
 		k.set("escapes", &whole, k.End(appendNormalized(b, whole[len(name):], rawInValue)))
 	}
@@ -75,13 +81,14 @@ func (k *keyer) normalizePair(whole string) pair {
 		whole = whole[len("amp;"):]
 		k.note("html-ampersand", "&amp;")
 	}
-	name, value, _ := strings.Cut(whole, "=")
-	return pair{whole, k.decodeForm(name), int32(len(whole) - len(value)), strings.Contains(whole, ";")}
+	return whole
 }
 
 // before returns s up to its first separator, or all of it.
-func before(s, separator string) string {
-	s, _, _ = strings.Cut(s, separator)
+func before(s string, separator byte) string {
+	if i := strings.IndexByte(s, separator); i >= 0 {
+		return s[:i]
+	}
 	return s
 }
 
@@ -91,7 +98,8 @@ func (k *keyer) joinQuery(pairs []pair) {
 		k.Query = ""
 		return
 	}
-	if len(pairs) == 1 && k.Query[1:] == pairs[0].text {
+	if len(pairs) == 1 && strings.HasPrefix(k.Query[1:], pairs[0].text) {
+		k.Query = k.Query[:1+len(pairs[0].text)]
 		return
 	}
 	byName := func(a, b pair) int { return strings.Compare(a.name, b.name) }

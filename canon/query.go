@@ -76,7 +76,7 @@ func (f *queryFilter) byDefault(p *pair) (decision verdict, rule string) {
 		}
 	}
 	if f.site != nil {
-		if decision, rule := f.bySite(p); decision != undecided {
+		if decision, rule := f.bySite(p); decision != undecided || f.page != nil && f.page.Only != "" {
 			return decision, rule
 		}
 	}
@@ -103,6 +103,7 @@ func (f *queryFilter) bySite(p *pair) (decision verdict, rule string) {
 		return keep, ""
 	case f.page != nil && f.page.Rejects(name, value):
 		return drop, "site-parameter"
+	case f.page != nil && f.page.Only != "":
 	case f.site.Drops(name, value) && (name != "ref" || !f.api.get(f.isAPI)):
 		return drop, "site-parameter"
 	case (f.page != nil && f.page.Article || f.page == nil && f.site.Publisher && f.isArticle()) && !known.ChoosesArticlePart(name, value):
@@ -123,7 +124,7 @@ func (f *queryFilter) refMayBeNoise() bool {
 }
 
 func (f *queryFilter) isAPI() bool {
-	return known.APILabels.Has(before(known.WithoutWWW(f.Host), ".")) ||
+	return known.APILabels.Has(before(known.WithoutWWW(f.Host), '.')) ||
 		strings.Contains(f.Path, "/api/") || strings.HasSuffix(f.Path, "/api") || strings.Contains(f.Path, "/-/")
 }
 

@@ -1,7 +1,6 @@
 package canon
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/known"
@@ -27,12 +26,11 @@ func (k *keyer) applySite(pairs []pair) (*known.Page, outcome) {
 		k.set("site-host", &k.Host, home)
 	}
 
+	if len(k.site.Pages) == 0 {
+		return nil, settled
+	}
 	var captures known.Captures
-	for i := range k.site.Pages {
-		page := &k.site.Pages[i]
-		if !page.Match(k.Path, &captures) || page.Needs != "" && !hasValue(pairs, page.Needs) {
-			continue
-		}
+	if page := k.site.Page(k.Path, &captures); page != nil && (page.Needs == "" || hasValue(pairs, page.Needs)) {
 		switch {
 		case page.Target != "":
 			return nil, k.unwrap(page, pairs, &captures)
@@ -45,7 +43,12 @@ func (k *keyer) applySite(pairs []pair) (*known.Page, outcome) {
 }
 
 func hasValue(pairs []pair, name string) bool {
-	return slices.ContainsFunc(pairs, func(p pair) bool { return p.name == name && p.value() != "" })
+	for i := range pairs {
+		if p := &pairs[i]; p.name == name && p.value() != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // mayMoveTo reports whether the host may change: not if the user's rules for it would be left behind.
@@ -57,7 +60,7 @@ func (k *keyer) mayMoveTo(host string) bool {
 func (k *keyer) rewrite(page *known.Page, captures *known.Captures) outcome {
 	to := k.End(captures.Expand(k.Begin(), page.To))
 	slash := strings.IndexByte(to, '/')
-	host, path := to[:slash], before(to[slash:], "?")
+	host, path := to[:slash], before(to[slash:], '?')
 	if host != "" {
 		if !k.mayMoveTo(host) {
 			return settled

@@ -18,6 +18,7 @@ type Site struct {
 	Pages []Page
 
 	drop, keep, loose *Names
+	templates         []template
 }
 
 // Page is one kind of page on a site. One with only a Path shields that path from the pages after it.
@@ -25,7 +26,7 @@ type Page struct {
 	// Path lists templates. A segment is a literal, "*" for any one, or a shape such as "{n}", which is captured.
 	// A last "**" is any rest, and "{rest}" captures it.
 	Path string
-	// Needs names a parameter without which this is another kind of page.
+	// Needs names a parameter without which the page gets the generic rules.
 	Needs string
 	// Only lists the parameters that matter, and None says that none does. Drop lists those that do not.
 	Only, Drop string
@@ -39,7 +40,6 @@ type Page struct {
 	// Example is a URL, a space and its key. It runs as a test.
 	Example string
 
-	templates  []template
 	only, drop *Names
 }
 
@@ -66,14 +66,15 @@ func (p *Page) Rejects(name, value string) bool {
 	return p.drop.Match(name, value) || p.only != nil && !p.only.Match(name, value)
 }
 
-// Match reports whether path, which has no trailing slash, is this kind of page.
-func (p *Page) Match(path string, captures *Captures) bool {
-	for _, t := range p.templates {
-		if t.match(path, captures) {
-			return true
+// Page returns the first kind of page that path, which has no trailing slash, fits, or nil.
+func (s *Site) Page(path string, captures *Captures) *Page {
+	depth := strings.Count(path, "/")
+	for i := range s.templates {
+		if t := &s.templates[i]; (depth == t.depth || t.open && depth > t.depth) && t.match(path, captures) {
+			return t.page
 		}
 	}
-	return false
+	return nil
 }
 
 // Sites returns every known site.
@@ -90,12 +91,9 @@ func (s *Site) compile() {
 	s.drop, s.keep, s.loose = optional(s.Drop), optional(s.Keep), optional(s.Loose)
 	for i := range s.Pages {
 		page := &s.Pages[i]
-		if page.templates != nil { // shared with another site
-			continue
-		}
 		page.only, page.drop = optional(page.Only), optional(page.Drop)
 		for path := range strings.FieldsSeq(page.Path) {
-			page.templates = append(page.templates, parseTemplate(path))
+			s.templates = append(s.templates, parseTemplate(path, page))
 		}
 	}
 }

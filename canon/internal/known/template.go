@@ -12,66 +12,73 @@ type Captures [3]string
 // Expand appends to, with $1, $2 and $3 replaced.
 func (c *Captures) Expand(b []byte, to string) []byte {
 	for {
-		literal, rest, found := strings.Cut(to, "$")
-		if b = append(b, literal...); !found {
-			return b
+		i := strings.IndexByte(to, '$')
+		if i < 0 {
+			return append(b, to...)
 		}
-		b, to = append(b, c[rest[0]-'1']...), rest[1:]
+		b, to = append(append(b, to[:i]...), c[to[i+1]-'1']...), to[i+2:]
 	}
 }
 
 // template is a path as literal text and shapes, in turn.
-type template []piece
+type template struct {
+	page   *Page
+	pieces []piece
+	end    string // the literal after the last piece
+	depth  int    // the number of segments
+	open   bool   // more segments may follow
+	rest   bool   // and they are captured
+}
 
 type piece struct {
 	literal string
-	shape   shape  // nil in the last piece
+	shape   shape
 	suffix  string // what follows the shape within its segment
-	rest    bool   // the shape takes the rest of the path, not a segment
 	capture bool
 }
 
 // shape returns the part of a segment that identifies a page, or "" if the segment has another shape.
 type shape func(segment string) string
 
-func parseTemplate(path string) (t template) {
-	for path = strings.TrimSuffix(path, "/"); ; {
+func parseTemplate(path string, page *Page) template {
+	t := template{page: page}
+	path, t.rest = strings.CutSuffix(path, "/{rest}")
+	path, t.open = strings.CutSuffix(strings.TrimSuffix(path, "/"), "/**")
+	t.open, t.depth = t.open || t.rest, strings.Count(path, "/")
+	for {
 		start := strings.IndexAny(path, "{*")
 		if start < 0 {
-			return append(t, piece{literal: path})
+			t.end = path
+			return t
 		}
 		segment, _, _ := strings.Cut(path[start:], "/")
-		if segment == "**" || segment == "{rest}" {
-			return append(t, piece{literal: path[:start-1], rest: true, capture: segment != "**"})
-		}
 		name, suffix, capture := strings.Cut(segment, "}")
 		matcher, ok := shapes[strings.TrimPrefix(name, "{")]
 		if !ok {
 			panic("unknown shape in " + path)
 		}
-		t = append(t, piece{literal: path[:start], shape: matcher, suffix: suffix, capture: capture})
+		t.pieces = append(t.pieces, piece{path[:start], matcher, suffix, capture})
 		path = path[start+len(segment):]
 	}
 }
 
-func (t template) match(path string, captures *Captures) bool {
+func (t *template) match(path string, captures *Captures) bool {
 	captured := 0
-	for i := range t {
-		p := &t[i]
-		if !strings.HasPrefix(path, p.literal) {
+	for i := range t.pieces {
+		p := &t.pieces[i]
+		if !startsWith(path, p.literal) {
 			return false
 		}
-		path = path[len(p.literal):]
-		if p.shape == nil {
-			if p.capture {
-				captures[captured] = path
-			}
-			return path == "" || p.rest && path[0] == '/'
+		segment := path[len(p.literal):]
+		if end := strings.IndexByte(segment, '/'); end >= 0 {
+			segment, path = segment[:end], segment[end:]
+		} else {
+			path = ""
 		}
-		segment, _, _ := strings.Cut(path, "/")
-		path = path[len(segment):]
-		segment, ok := strings.CutSuffix(segment, p.suffix)
-		if segment = p.shape(segment); !ok || segment == "" {
+		if p.suffix != "" && !strings.HasSuffix(segment, p.suffix) {
+			return false
+		}
+		if segment = p.shape(segment[:len(segment)-len(p.suffix)]); segment == "" {
 			return false
 		}
 		if p.capture {
@@ -79,7 +86,26 @@ func (t template) match(path string, captures *Captures) bool {
 			captured++
 		}
 	}
-	return false
+	if !startsWith(path, t.end) {
+		return false
+	}
+	if path = path[len(t.end):]; t.rest {
+		captures[captured] = path
+	}
+	return path == "" || t.open && path[0] == '/'
+}
+
+// startsWith is strings.HasPrefix, without a call for the few bytes that it usually takes to tell.
+func startsWith(s, prefix string) bool {
+	if len(s) < len(prefix) {
+		return false
+	}
+	for i := range len(prefix) {
+		if s[i] != prefix[i] {
+			return false
+		}
+	}
+	return true
 }
 
 var (

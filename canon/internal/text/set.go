@@ -1,7 +1,5 @@
 package text
 
-import "math/bits"
-
 // Set is a set of bytes: 1 for a member, else 0.
 type Set [256]byte
 
@@ -56,22 +54,28 @@ func (s *Set) All(str string) bool {
 
 // Next returns the index of the first member in str from i on, or len(str).
 func (s *Set) Next(str string, i int) int {
-	last := len(str) - 8
-	if last < 0 {
-		for i < len(str) && s[str[i]] == 0 {
-			i++
+	for ; i <= len(str)-8; i += 8 {
+		switch w := str[i : i+8]; {
+		case s[w[0]] != 0:
+			return i
+		case s[w[1]] != 0:
+			return i + 1
+		case s[w[2]] != 0:
+			return i + 2
+		case s[w[3]] != 0:
+			return i + 3
+		case s[w[4]] != 0:
+			return i + 4
+		case s[w[5]] != 0:
+			return i + 5
+		case s[w[6]] != 0:
+			return i + 6
+		case s[w[7]] != 0:
+			return i + 7
 		}
-		return i
 	}
-	// Eight bytes at a time, the last eight overlapping.
-	for ; ; i += 8 {
-		at := i - Positive(i-last)
-		w := str[at : at+8]
-		found := (uint(s[w[0]]) + 2*uint(s[w[1]])) + 4*(uint(s[w[2]])+2*uint(s[w[3]])) +
-			16*((uint(s[w[4]])+2*uint(s[w[5]]))+4*(uint(s[w[6]])+2*uint(s[w[7]])))
-		found |= uint(Bit(at == last)) << 8
-		if found >>= uint(i-at) & 15; found != 0 {
-			return i + bits.TrailingZeros(found)
-		}
+	for i < len(str) && s[str[i]] == 0 {
+		i++
 	}
+	return i
 }

@@ -8,15 +8,12 @@ import (
 // On URLs, a mispredicted branch costs more than reading twenty bytes. These helpers let hot code work on
 // eight bytes at a time, and choose by arithmetic.
 
+// Bytes returns the memory of s, which must not be written to.
+func Bytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
 // Word returns the eight bytes of s from i on, the first in the low bits. They must all be there.
 func Word(s string, i int) uint64 {
-	return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(s), len(s))[i:])
-}
-
-// PaddedWord is Word with zeros for the bytes past the end of s, which has eight at least.
-func PaddedWord(s string, i int) uint64 {
-	over := Positive(i + 8 - len(s))
-	return Word(s, i-over) >> (8 * uint(over))
+	return binary.LittleEndian.Uint64(Bytes(s)[i:])
 }
 
 // ShortWord is Word for a string of fewer than eight bytes.
@@ -37,17 +34,3 @@ func Bit(b bool) (bit int) {
 	}
 	return bit
 }
-
-// Each has a 1 in each byte of a word, and Flags the high bit of each, where the tests below leave their answers.
-const (
-	Each  = 0x0101010101010101
-	Flags = 0x80 * Each
-)
-
-// Between flags the ASCII bytes of w from low to high. Flags past a byte that is not ASCII mean nothing.
-func Between(w uint64, low, high byte) uint64 {
-	return (w + uint64(0x80-low)*Each) &^ (w + uint64(0x7F-high)*Each) &^ w
-}
-
-// Zeros, masked with Flags, is not zero if a byte of w is.
-func Zeros(w uint64) uint64 { return (w - Each) &^ w }

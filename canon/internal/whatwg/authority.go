@@ -10,6 +10,7 @@ import (
 var (
 	authorityEnd        = text.Of("/?#")
 	specialAuthorityEnd = text.Of(`\`, authorityEnd)
+	notPlainHost        = text.Of("-._", text.Lower, text.Digit).Not()
 
 	forbiddenInHost   = text.Of("\x00\t\n\r #/:<>?@[\\]^|")
 	forbiddenInDomain = text.Of("%", forbiddenInHost, c0ControlSet)
@@ -18,7 +19,7 @@ var (
 // authority reads userinfo, host and port, and goes on to the path.
 func (p *Parser) authority(in string) Failure {
 	p.HasHost = true
-	end := plainHostEnd(in)
+	end := notPlainHost.Next(in, 0)
 	p.Host = in[:end]
 	if end == 0 || end < len(in) && !authorityEnd.Has(in[end]) || endsInNumber(p.Host) {
 		if p.Kind == NotSpecial {

@@ -19,20 +19,25 @@ var (
 
 // Parse is the standard's basic URL parser. base may be nil.
 func (p *Parser) Parse(in string, base *URL) Failure {
-	size := len(in)
-	for in != "" && in[0] <= ' ' {
-		in = in[1:]
+	p.URL = URL{}
+	// Nearly every URL starts with "http://" or "https://" and then its host. White space in the rest would show
+	// as a failure or a change, so a tidy URL needs no search for it.
+	if len(in) > len("https://") && in[:len("http")] == "http" {
+		end := len("http") + text.Bit(in[len("http")] == 's')
+		if in[end:end+len("://")] == "://" {
+			p.Scheme, p.Kind = in[:end], Web
+			if p.authority(in[end+len("://"):]) == "" && (p.Changes == 0 || in[len(in)-1] > ' ' && !tabOrNewline.Any(in)) {
+				return ""
+			}
+			p.URL = URL{}
+		}
 	}
-	for in != "" && in[len(in)-1] <= ' ' {
-		in = in[:len(in)-1]
+	trimmed := strings.TrimFunc(in, func(r rune) bool { return r <= ' ' })
+	if tabOrNewline.Any(trimmed) {
+		trimmed = p.withoutTabsAndNewlines(trimmed)
 	}
-	failure := p.parse(in, base)
-	// A tab or newline always shows as a failure or a change, so tidy URLs need no search for one.
-	if (failure != "" || p.Changes != 0) && tabOrNewline.Any(in) {
-		in = p.withoutTabsAndNewlines(in)
-		failure = p.parse(in, base)
-	}
-	if len(in) != size {
+	failure := p.parse(trimmed, base)
+	if len(trimmed) != len(in) {
 		p.Changes |= ChangedSyntax
 	}
 	return failure
@@ -49,14 +54,6 @@ func (p *Parser) withoutTabsAndNewlines(in string) string {
 }
 
 func (p *Parser) parse(in string, base *URL) Failure {
-	p.URL = URL{}
-	if len(in) > len("https://") && in[:len("http")] == "http" { // nearly always
-		end := len("http") + text.Bit(in[len("http")] == 's')
-		if in[end:end+len("://")] == "://" && in[end+len("://")] != '/' && in[end+len("://")] != '\\' {
-			p.Scheme, p.Kind = in[:end], Web
-			return p.authority(in[end+len("://"):])
-		}
-	}
 	in, found := p.scheme(in)
 	switch {
 	case found && p.Kind == File:

@@ -10,11 +10,35 @@ var pathEnd = text.Of("?#")
 
 // pathStart reads a path that does not depend on a base, and all that follows it.
 func (p *Parser) pathStart(in string) {
-	marks := marksIn(in)
-	if marks&unsafeByte == 0 && p.Kind != File && p.splitUnchanged(in, marks) {
-		p.lacks = ^marks
+	marks, path := marksIn(in), in
+	if marks&unsafeByte != 0 || p.Kind == File {
+		p.rewritePath(in)
 		return
 	}
+	if marks&hash != 0 {
+		i := strings.IndexByte(path, '#')
+		path, p.Fragment = path[:i], path[i:]
+	}
+	if marks&question != 0 {
+		if i := strings.IndexByte(path, '?'); i >= 0 {
+			path, p.Query = path[:i], path[i:]
+		}
+	}
+	if marks&(SlashPair|Percent) != 0 && mayHoldDots(path) {
+		p.rewritePath(in)
+		return
+	}
+	if path == "" && p.Kind != NotSpecial {
+		path = "/"
+	}
+	p.Path, p.lacks = path, ^marks
+}
+
+func mayHoldDots(path string) bool {
+	return strings.Contains(path, "/.") || strings.Contains(path, "/%2")
+}
+
+func (p *Parser) rewritePath(in string) {
 	switch {
 	case p.startsWithSlash(in):
 		if in[0] != '/' {
@@ -26,32 +50,6 @@ func (p *Parser) pathStart(in string) {
 	default:
 		p.segments("", in)
 	}
-}
-
-// splitUnchanged takes the components of text with nothing to encode, unless it may have a dot segment.
-func (p *Parser) splitUnchanged(path string, marks Marks) bool {
-	var query, fragment string
-	if marks&hash != 0 {
-		i := strings.IndexByte(path, '#')
-		path, fragment = path[:i], path[i:]
-	}
-	if marks&question != 0 {
-		if i := strings.IndexByte(path, '?'); i >= 0 {
-			path, query = path[:i], path[i:]
-		}
-	}
-	if marks&SlashPair != 0 && strings.Contains(path, "/.") || marks&Percent != 0 && strings.Contains(path, "/%2") {
-		return false
-	}
-	if path == "" {
-		if p.Kind != NotSpecial {
-			path = "/"
-		}
-	} else if path[0] != '/' {
-		return false
-	}
-	p.Path, p.Query, p.Fragment = path, query, fragment
-	return true
 }
 
 // segments is the standard's path state: it adds the segments that in starts with to those of parent.

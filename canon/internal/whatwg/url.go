@@ -68,10 +68,10 @@ const (
 // Append appends the URL's serialization to dst.
 func (u *URL) Append(dst []byte) []byte {
 	switch {
-	case u.Kind == Web:
+	case u.Kind == Web && len(u.Scheme) == len("https"):
 		dst = append(dst, "https://"...)
-		end := len(dst) - len("s://") + len(u.Scheme) - len("http") // no branch on which of the two it is
-		dst = append(dst[:end], "://"...)
+	case u.Kind == Web:
+		dst = append(dst, "http://"...)
 	case u.HasHost:
 		dst = append(append(dst, u.Scheme...), "://"...)
 	case !u.Opaque && strings.HasPrefix(u.Path, "//"):
