@@ -138,3 +138,16 @@ func TestTwoImportsIntoANewFile(t *testing.T) {
 	added := importAtOnce(t, db, writeFile(t, "a.txt", manyLinks(10_000)))
 	equal(t, fmt.Sprint(added, " ", query(t, db, "SELECT count(*) FROM links")), "10000 10000")
 }
+
+func TestImportFollowsTheKeyOfItsTable(t *testing.T) {
+	file := writeFile(t, "a.csv", "url,owner\na.com/1,ann\na.com/1/,ann\na.com/1,bob\n")
+	for want, flags := range map[string][]string{"1 new": {"--hash"}, "2 new": {"--per", "owner"}, "3 new": {"--where", "owner = 'bob'"}} {
+		db := newDatabase(t, "CREATE TABLE links (link, owner)")
+		mustRun(t, append([]string{"migrate", db, "links", "link"}, flags...)...)
+		if got := mustRun(t, "import", db, file); !strings.Contains(got, want) {
+			t.Errorf("with %q: %s", flags, got)
+		}
+	}
+	byHand := newDatabase(t, "CREATE TABLE links (url, k AS (canonical_url(url, 'strict')) STORED UNIQUE)")
+	equal(t, run(t, "https://a.com/1\nhttps://a.com/1/\nhttps://A.com/1", "import", byHand, "-").stdout, "3 read: 2 new, 1 duplicate, 0 not a URL\n")
+}

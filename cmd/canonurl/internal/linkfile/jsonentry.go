@@ -37,10 +37,14 @@ func (e *jsonEntries) entry(raw []byte, line int) error {
 
 // leftover is the record of a value in which no link was found.
 func (e *jsonEntries) leftover(raw []byte, line int) Record {
-	if raw[0] == '{' {
-		return Record{Line: line, URL: string(raw), Fault: fmt.Sprintf("no %q field", cmp.Or(e.column, e.learned, "url"))}
+	r := Record{Line: line, URL: string(raw)}
+	switch raw[0] {
+	case '{':
+		r.Fault = fmt.Sprintf("no link in a %q field", cmp.Or(e.column, e.learned, "url"))
+	case '"':
+		r.URL = trim(decodeValue(raw).(string))
 	}
-	return Record{Line: line, URL: trim(fmt.Sprint(decodeValue(raw)))}
+	return r
 }
 
 // links emits a valid JSON value if it is a link or an object with one, and
@@ -54,8 +58,12 @@ func (e *jsonEntries) links(raw []byte, line int) (found bool, err error) {
 		return false, nil
 	case '{':
 		fields := decodeFields(raw)
+		isFolder := slices.ContainsFunc(fields, isObjectList)
+		if !isFolder && slices.ContainsFunc(fields, func(f Field) bool { return f.Value == nil && nameRank(f.Name, e.column) == 0 }) {
+			return false, nil // its link is null, and a cover image is no stand-in
+		}
 		i := e.namedField(fields)
-		if i < 0 && e.emitted == 0 && e.column == "" && !slices.ContainsFunc(fields, isObjectList) {
+		if i < 0 && e.emitted == 0 && e.column == "" && !isFolder {
 			if i, err = e.learnField(fields, line); err != nil {
 				return false, err
 			}
@@ -97,10 +105,11 @@ func (e *jsonEntries) namedField(fields []Field) int {
 	for i, f := range fields {
 		text, ok := f.Value.(string)
 		n := nameRank(f.Name, e.column)
+		sure := n == 0
 		if e.learned != "" && f.Name == e.learned {
-			n = 0
+			n, sure = len(urlNames), true
 		}
-		if ok && n < rank && (n == 0 || isLink(text)) {
+		if ok && n < rank && (sure || isLink(text)) {
 			found, rank = i, n
 		}
 	}
@@ -124,7 +133,7 @@ func (e *jsonEntries) learnField(fields []Field, line int) (int, error) {
 
 func recordOf(fields []Field, link, line int) Record {
 	r := Record{Line: line, URL: trim(fields[link].Value.(string))}
-	r.Fields = slices.Delete(fields, link, link+1)
+	r.Fields = slices.DeleteFunc(slices.Delete(fields, link, link+1), func(f Field) bool { return f.Value == nil })
 	for i, f := range r.Fields {
 		if nested, ok := f.Value.(jsonText); ok {
 			r.Fields[i].Value = string(nested)
@@ -136,7 +145,7 @@ func recordOf(fields []Field, link, line int) Record {
 // jsonText is an array or object, kept as compact JSON.
 type jsonText string
 
-// decodeFields lists the members of a valid object in order, leaving out nulls.
+// decodeFields lists the members of a valid object in order.
 func decodeFields(object []byte) (fields []Field) {
 	decoder := json.NewDecoder(bytes.NewReader(object))
 	_, _ = decoder.Token()
@@ -144,9 +153,7 @@ func decodeFields(object []byte) (fields []Field) {
 		var raw json.RawMessage
 		name, _ := decoder.Token()
 		_ = decoder.Decode(&raw)
-		if raw[0] != 'n' {
-			fields = append(fields, Field{name.(string), decodeValue(raw)})
-		}
+		fields = append(fields, Field{name.(string), decodeValue(raw)})
 	}
 	return fields
 }
@@ -161,7 +168,9 @@ func decodeValue(raw []byte) any {
 		var text string
 		_ = json.Unmarshal(raw, &text)
 		return text
-	case '{', '[', 'n':
+	case 'n':
+		return nil
+	case '{', '[':
 		var compact bytes.Buffer
 		_ = json.Compact(&compact, raw)
 		return jsonText(compact.String())

@@ -181,10 +181,13 @@ func (r *reading) weighLeadingLinks(found evidence, namedCSV bool) evidence {
 	headed := found == plainHeader && !strings.Contains(r.header.text, r.separator+" ")
 	// One site may put the same number of commas in all its URLs; several do not.
 	manySites := r.share(func(d row) bool { return hostOf(d.cells[0]) != hostOf(r.data[0].cells[0]) }) > 0
+	// Queries are where URLs most often hold lists and quotes.
+	inQuery := mostly(func(d row) bool { return d.text[0] != '"' && strings.Contains(d.cells[0], "?") })
+	likely := quoted || even && headed
 	switch {
-	case quoted || even && headed || namedCSV && (prose || padded || even && manySites):
+	case likely && !inQuery || namedCSV && (likely || prose || padded || even && manySites):
 		return found
-	case even && (namedCSV || prose || manySites && len(r.data) >= 10):
+	case likely || even && (namedCSV || prose || manySites && len(r.data) >= 10):
 		return ambiguous
 	}
 	return noTable

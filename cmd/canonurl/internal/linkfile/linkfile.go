@@ -130,6 +130,8 @@ func (s sample) lineEnd() byte {
 func (s sample) format() Format {
 	text := strings.TrimSpace(s.text)
 	switch {
+	case 2*strings.Count(text, "\nhttp") > strings.Count(text, "\n"):
+		return "" // a list, whatever its first line holds
 	case strings.HasPrefix(text, "<") && regexp.MustCompile(`(?i)<(!doctype|html|dl|a)[\s>]`).MatchString(text):
 		return HTML
 	case isJSONLines(text, s.extension == ".jsonl" || s.extension == ".ndjson"):

@@ -65,6 +65,8 @@ func TestLines(t *testing.T) {
 			want: "1 Links, by date\n2 https://a.com/1,2\n3 https://a.com/1,3"},
 		{name: "one column with a header", file: "a.csv", text: "URL\n\"https://a.com/1,2\"\nhttps://a.com/3,4\n",
 			want: "2 https://a.com/1,2\n3 https://a.com/3,4"},
+		{name: "a first line like HTML", text: "<a href=x>\nhttps://a.com/1\n", want: "1 <a href=x>\n2 https://a.com/1"},
+		{name: "a first line like JSON", text: "{}\nhttps://a.com/1\n", want: "1 {}\n2 https://a.com/1"},
 		{name: "joined files", text: "\ufeffhttps://a.com/1\n\ufeffhttps://a.com/2\n", want: "1 https://a.com/1\n2 https://a.com/2"},
 		{name: "CR alone", text: "https://a.com/1\rhttps://a.com/2\r", want: "1 https://a.com/1\n2 https://a.com/2"},
 		{name: "a tab would glue two links", opts: Options{Format: Lines}, text: "https://a.com/1\thttps://a.com/2\n",

@@ -40,6 +40,7 @@ func TestTableLayouts(t *testing.T) {
 			want: "1 https://a.com/ column_2=\"1\"\n2 https://b.com/ column_2=\"2\""},
 		{name: "commas that may be the URL's", file: "a.csv", text: "https://a.com/0,1\nhttps://a.com/0,2\n", want: "error: --format csv or --format lines"},
 		{name: "a comma in each of many sites' lines", text: strings.Repeat("https://a.com/x,1\nhttps://b.com/x,2\n", 5), want: "error: --format csv"},
+		{name: "a comma in each query", text: "hello,world\nhttps://a.com/?ids=1,2\nhttps://a.com/?ids=1,3\n", want: "error: --format csv"},
 		{name: "format settles it", opts: Options{Format: CSV}, text: "https://a.com/0,1\n", want: `1 https://a.com/0 column_2="1"`},
 	})
 }
