@@ -58,11 +58,7 @@ var Functions = []Function{
 }
 
 func canonicalURL(buf []byte, rules *canon.Rules, url, _ Arg) Result {
-	key, err := rules.Append(buf, url.Text)
-	if err != nil {
-		return Result{}
-	}
-	return Result{Kind: Text, Bytes: key}
+	return textOrNull(rules.Append(buf, url.Text))
 }
 
 func samePage(buf []byte, rules *canon.Rules, a, b Arg) Result {
@@ -98,11 +94,7 @@ func version([]byte, *canon.Rules, Arg, Arg) Result {
 }
 
 func pattern(buf []byte, rules *canon.Rules, url, _ Arg) Result {
-	route, err := rules.AppendPattern(buf, url.Text)
-	if err != nil {
-		return Result{}
-	}
-	return Result{Kind: Text, Bytes: route}
+	return textOrNull(rules.AppendPattern(buf, url.Text))
 }
 
 func resolve(buf []byte, _ *canon.Rules, base, ref Arg) Result {
@@ -136,6 +128,13 @@ func param(buf []byte, _ *canon.Rules, url, name Arg) Result {
 func domain(buf []byte, _ *canon.Rules, url, _ Arg) Result {
 	value, ok := canon.Domain(url.Text)
 	return textIf(ok, buf, value)
+}
+
+func textOrNull(text []byte, err error) Result {
+	if err != nil {
+		return Result{}
+	}
+	return Result{Kind: Text, Bytes: text}
 }
 
 func textIf(ok bool, buf []byte, value string) Result {

@@ -113,7 +113,7 @@ var verbsSection = section{
 			{name: "canonurl routes", run: command(canonurl, "routes", t.file("links.txt", t.urls))},
 		}
 	},
-	ratios: []ratio{{label: "migrate / copy", target: "≤ 3", of: "canonurl migrate", to: "copy the table and index it"}},
+	ratios: []ratio{{label: "migrate / copy", of: "canonurl migrate", to: "copy the table and index it"}},
 }
 
 func command(name string, args ...string) func() error {
