@@ -7,6 +7,8 @@ import (
 	"io"
 	"runtime"
 	"strings"
+	"sync"
+	"unsafe"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +16,7 @@ import (
 )
 
 // appendFunc appends its result for raw to dst, or returns why there is none.
-// Several goroutines call it at once.
+// Several goroutines call it at once, and it must not keep raw.
 type appendFunc func(dst []byte, raw string) ([]byte, error)
 
 // filterLines prints one line for each argument, empty where there is no result.
@@ -47,14 +49,16 @@ func (result appendFunc) filter(ctx context.Context, in io.Reader, out io.Writer
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var readErr error
-	pending := make(chan chan []byte, runtime.GOMAXPROCS(0))
+	pending := make(chan *filterJob, runtime.GOMAXPROCS(0))
+	spare := sync.Pool{New: func() any { return &filterJob{} }}
 	go func() {
 		defer close(pending)
-		readErr = linkfile.ReadBlocks(in, func(block string) bool {
-			done := make(chan []byte, 1)
-			go func() { done <- result.ofLines(block) }()
+		readErr = linkfile.ReadBlocks(in, func(block []byte) bool {
+			job := spare.Get().(*filterJob)
+			job.in = append(job.in[:0], block...)
+			job.Go(func() { job.run(result) })
 			select {
-			case pending <- done:
+			case pending <- job:
 				return true
 			case <-ctx.Done():
 				return false
@@ -63,24 +67,33 @@ func (result appendFunc) filter(ctx context.Context, in io.Reader, out io.Writer
 	}()
 	for {
 		select {
-		case done, more := <-pending:
+		case job, more := <-pending:
 			if !more {
 				return cmp.Or(readErr, ctx.Err())
 			}
-			if _, err := out.Write(<-done); err != nil {
+			job.Wait()
+			if _, err := out.Write(job.out); err != nil {
 				return err
 			}
+			spare.Put(job)
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
 }
 
-func (result appendFunc) ofLines(block string) []byte {
-	out := make([]byte, 0, len(block)+len(block)/8)
-	for line := range strings.Lines(block) {
+// filterJob is a block of lines and their results. Its buffers are used again.
+type filterJob struct {
+	sync.WaitGroup
+	in, out []byte
+}
+
+func (job *filterJob) run(result appendFunc) {
+	out := job.out[:0]
+	// No line outlives this loop, so none needs a copy.
+	for line := range strings.Lines(unsafe.String(&job.in[0], len(job.in))) {
 		out, _ = result(out, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")) // an empty line says it
 		out = append(out, '\n')
 	}
-	return out
+	job.out = out
 }

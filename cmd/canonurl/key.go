@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"io"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -23,8 +22,6 @@ There is one line out for each line in, empty where the input has no key.`,
 	unique := cmd.Flags().BoolP("unique", "u", false, "print each key only the first time, and no empty lines")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *unique {
-			// The set is cheap to trace, and by default garbage would grow to its size.
-			defer debug.SetGCPercent(debug.SetGCPercent(25))
 			cmd.SetOut(&uniqueLines{out: cmd.OutOrStdout(), seen: map[[16]byte]struct{}{}})
 		}
 		return filterLines(cmd, args, rules.Append)

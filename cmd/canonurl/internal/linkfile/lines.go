@@ -15,6 +15,7 @@ type lineReader struct {
 	r      io.Reader
 	end    byte
 	buf    []byte
+	taken  int    // how much of buf the last block was
 	chunk  string // whole lines not yet returned
 	number int
 	err    error
@@ -28,8 +29,10 @@ func newLineReader(r io.Reader, end byte) *lineReader {
 // next returns the next line without its end byte; the CR of a CRLF stays. A
 // line over 16 MiB loses part of its middle, but remains over that size.
 func (l *lineReader) next() (line string, ok bool) {
-	if l.chunk == "" && !l.fill() {
-		return "", false
+	if l.chunk == "" {
+		if l.chunk = string(l.block()); l.chunk == "" {
+			return "", false
+		}
 	}
 	l.number++
 	if i := strings.IndexByte(l.chunk, l.end); i >= 0 {
@@ -48,7 +51,9 @@ func (l *lineReader) failure() error {
 	return l.err
 }
 
-func (l *lineReader) fill() bool {
+// block returns the next whole lines, valid until the next call, or nothing at the end.
+func (l *lineReader) block() []byte {
+	l.buf, l.taken = l.buf[:copy(l.buf, l.buf[l.taken:])], 0
 	for l.err == nil {
 		held := min(len(l.buf), maxEntry+1)
 		if cap(l.buf)-held < chunkSize/2 {
@@ -58,26 +63,26 @@ func (l *lineReader) fill() bool {
 		n, l.err = l.r.Read(l.buf[held:min(cap(l.buf), held+chunkSize)])
 		l.buf = l.buf[:held+n]
 		if i := bytes.LastIndexByte(l.buf[held:], l.end); i >= 0 {
-			return l.take(held + i + 1)
+			l.taken = held + i + 1
+			return l.buf[:l.taken]
 		}
 	}
 	// After a failed read the last line may be cut short, and is not a line.
-	return errors.Is(l.err, io.EOF) && l.take(len(l.buf))
-}
-
-func (l *lineReader) take(n int) bool {
-	l.chunk = string(l.buf[:n])
-	l.buf = l.buf[:copy(l.buf, l.buf[n:])]
-	return n > 0
+	if errors.Is(l.err, io.EOF) {
+		l.taken = len(l.buf)
+	}
+	return l.buf[:l.taken]
 }
 
 // ReadBlocks yields the text of r as it arrives, in blocks of whole lines.
-func ReadBlocks(r io.Reader, yield func(block string) bool) error {
+// A block is valid until yield returns.
+func ReadBlocks(r io.Reader, yield func(block []byte) bool) error {
 	lines := newLineReader(FollowBOM(r), '\n')
-	for more := true; more; {
-		more = lines.fill() && yield(lines.chunk)
+	for {
+		if block := lines.block(); len(block) == 0 || !yield(block) {
+			return lines.failure()
+		}
 	}
-	return lines.failure()
 }
 
 // readList reads one URL a line, passing over a one-word header.
