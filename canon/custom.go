@@ -25,18 +25,21 @@ func (r *Rules) forHost(host string) *lists {
 	if r.hosts == nil {
 		return nil
 	}
-	const maxDomainLength = 253
-	host = strings.TrimSuffix(host, ".")
-	for more := true; more; _, host, more = strings.Cut(host, ".") {
-		if len(host) > maxDomainLength {
-			continue
+	for host = strings.TrimSuffix(host, "."); ; {
+		if r.hostLengths&hostLengthBit(host) != 0 && len(host) <= maxDomainLength && r.hosts[host] != nil {
+			return r.hosts[host]
 		}
-		if own := r.hosts[host]; own != nil {
-			return own
+		dot := strings.IndexByte(host, '.')
+		if dot < 0 {
+			return nil
 		}
+		host = host[dot+1:]
 	}
-	return nil
 }
+
+const maxDomainLength = 253
+
+func hostLengthBit(host string) uint64 { return 1 << (len(host) % 64) }
 
 // carryOver reports whether the lists for one host, if it has any, are those for the other too.
 func (r *Rules) carryOver(from, to string) bool {

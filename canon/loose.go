@@ -13,47 +13,42 @@ const maxFolds = 4
 // applyLoose folds the usual variants of a page into one. It follows applyDefault.
 func (k *keyer) applyLoose() {
 	start := k.source
-	for folds := 0; k.foldVariants(); folds++ {
+	for folds := 0; ; folds++ {
+		bare := known.WithoutWWW(k.Host)
+		host, path := withoutVariantLabels(bare), k.withoutPathVariants(k.Path)
+		if len(host) == len(bare) || !k.mayMoveTo(host) {
+			if host = k.Host; len(path) == len(k.Path) {
+				k.foldSchemeAndWWW(bare)
+				return
+			}
+		}
+		k.set("loose-host", &k.Host, host)
+		k.set("loose-path", &k.Path, path)
 		if folds == maxFolds || !k.applyDefault() {
 			k.restore(start)
 			k.applyDefault()
 			return
 		}
 	}
-	// No other rule depends on the scheme or on "www.", so these need no further round.
+}
+
+// foldSchemeAndWWW needs no further round, as no other rule depends on either.
+func (k *keyer) foldSchemeAndWWW(bare string) {
 	if k.Port == "" {
 		k.set("loose-scheme", &k.Scheme, "https")
 	}
-	if host := known.WithoutWWW(k.Host); k.mayMoveTo(host) {
-		k.set("loose-host", &k.Host, host)
+	if k.mayMoveTo(bare) {
+		k.set("loose-host", &k.Host, bare)
 	}
-}
-
-// foldVariants reports whether it changed the URL.
-func (k *keyer) foldVariants() bool {
-	host, path := withoutVariantLabels(k.Host), k.withoutPathVariants(k.Path)
-	if len(host) == len(known.WithoutWWW(k.Host)) || !k.mayMoveTo(host) {
-		host = k.Host
-	}
-	if len(host) == len(k.Host) && len(path) == len(k.Path) {
-		return false
-	}
-	k.set("loose-host", &k.Host, host)
-	k.set("loose-path", &k.Path, path)
-	return true
 }
 
 func withoutVariantLabels(host string) string {
 	for {
-		host = known.WithoutWWW(host)
-		if host[0] != 'm' && host[0] != 'a' && host[0] != 'w' {
+		size := known.VariantLabel(host)
+		if size == 0 || strings.IndexByte(host[size:], '.') <= 0 {
 			return host
 		}
-		label, rest, _ := strings.Cut(host, ".")
-		if !known.VariantLabels.Has(label) || strings.IndexByte(rest, '.') <= 0 {
-			return host
-		}
-		host = rest
+		host = known.WithoutWWW(host[size:])
 	}
 }
 
@@ -67,10 +62,8 @@ func (k *keyer) withoutPathVariants(path string) string {
 		}
 		path = k.End(b)
 	}
-	if last := lastSegment(path); known.IndexFiles.Has(last) {
-		path = path[:len(path)-len(last)-1]
-	}
-	if folded := k.withoutAMP(path); !endsInDotSegment(folded) {
+	path = path[:len(path)-known.IndexFile(path)]
+	if folded := k.withoutAMP(path); len(folded) < len(path) && !endsInDotSegment(folded) {
 		return folded
 	}
 	return path

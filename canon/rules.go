@@ -18,9 +18,11 @@ type Rules struct {
 	fragments fragmentPolicy
 	custom    bool // there are additions that bear on keys
 	lists
-	hosts   map[string]*lists
-	pattern patternRules
-	text    string
+	hosts map[string]*lists
+	// hostLengths has the hostLengthBit of each of hosts, and spares most URLs a lookup.
+	hostLengths uint64
+	pattern     patternRules
+	text        string
 }
 
 type profile uint8
@@ -124,6 +126,9 @@ func (s *spec) compile() (*Rules, error) {
 	s.Drop, s.Keep = everywhere.Drop, everywhere.Keep
 	if r.hosts, err = s.compileHosts(); err != nil {
 		return nil, err
+	}
+	for host := range r.hosts {
+		r.hostLengths |= hostLengthBit(host)
 	}
 	if r.pattern, err = s.compilePatterns(); err != nil {
 		return nil, err

@@ -11,7 +11,8 @@ type Host struct {
 	Site *Site
 	Home string // the name that keys use
 
-	name string // without "www." and "*"
+	name        string // without "www." and "*"
+	first, last uint64 // its first and last eight bytes, which nearly always make up all of it
 }
 
 // hostIndex is an open-addressed table. Every URL is looked up, and a Go map took a fifth of a key's time.
@@ -32,54 +33,58 @@ func newHostIndex() *hostIndex {
 			home, _, _ := strings.Cut(aliases, "=")
 			for alias := range strings.SplitSeq(aliases, "=") {
 				name, wild := strings.CutPrefix(WithoutWWW(alias), "*")
-				slot, ending := hashes(name)
+				first, last := ends(name)
+				slot := slotOf(first, last)
 				for x.slots[slot] != 0 {
 					slot = (slot + 1) % uint(len(x.slots))
 				}
 				x.slots[slot] = uint16(len(x.hosts))
-				x.hosts = append(x.hosts, Host{site, home, name})
-				x.wildEndings[ending] = x.wildEndings[ending] || wild
+				x.hosts = append(x.hosts, Host{site, home, name, first, last})
+				if wild {
+					x.wildEndings[endingOf(last)] = true
+				}
 			}
 		}
 	}
 	return x
 }
 
-func hashes(name string) (slot, ending uint) {
-	const golden = 0x9E3779B97F4A7C15
+func ends(name string) (first, last uint64) {
 	if len(name) < 8 {
-		return uint(text.ShortWord(name) * golden >> (64 - 14)), 0
+		return text.ShortWord(name), 0
 	}
-	last := text.Word(name, len(name)-8) * golden
-	return uint((text.Word(name, 0) ^ last>>8) * golden >> (64 - 14)), uint(last >> (64 - 13))
+	return text.Word(name, 0), text.Word(name, len(name)-8)
 }
 
-func (x *hostIndex) find(name string, slot uint) *Host {
-	for ; x.slots[slot] != 0; slot = (slot + 1) % uint(len(x.slots)) {
-		if host := &x.hosts[x.slots[slot]]; host.name == name {
-			return host
-		}
-	}
-	return nil
-}
+const goldenRatio = 0x9E3779B97F4A7C15
+
+func slotOf(first, last uint64) uint { return uint((first + last>>3) * goldenRatio >> (64 - 14)) }
+func endingOf(last uint64) uint      { return uint(last * goldenRatio >> (64 - 13)) }
 
 // Lookup returns the known host of that name, or nil, and the label that a wildcard stood for.
 // An exact name beats a wildcard.
 func Lookup(name string) (host *Host, subdomain string) {
 	name = WithoutWWW(name)
-	slot, ending := hashes(name)
-	if host := index.find(name, slot); host != nil && name[0] != '.' {
-		return host, ""
-	}
-	if !index.wildEndings[ending] {
+	if name[0] == '.' { // how the index spells a wildcard
 		return nil, ""
 	}
-	dot := strings.IndexByte(name, '.')
-	if dot <= 0 {
-		return nil, ""
+	for {
+		first, last := ends(name)
+		for slot := slotOf(first, last); index.slots[slot] != 0; slot = (slot + 1) % uint(len(index.slots)) {
+			host := &index.hosts[index.slots[slot]]
+			if host.first == first && host.last == last && len(host.name) == len(name) && (len(name) <= 16 || host.name == name) {
+				return host, subdomain
+			}
+		}
+		if !index.wildEndings[endingOf(last)] {
+			return nil, ""
+		}
+		dot := strings.IndexByte(name, '.')
+		if dot <= 0 {
+			return nil, ""
+		}
+		name, subdomain = name[dot:], name[:dot]
 	}
-	slot, _ = hashes(name[dot:])
-	return index.find(name[dot:], slot), name[:dot]
 }
 
 // WithoutWWW takes "www." off a host, unless what would be left is too short for a domain, as in www.com.

@@ -25,12 +25,3 @@ var ScriptExtensions = words(`php php3 php4 php5 asp aspx ashx jsp jspx cfm cgi 
 
 // APILabels start the hosts of APIs and code forges, where "ref" names a branch.
 var APILabels = words(`api apis git gitlab gitea forge code raw ghe github`)
-
-// VariantLabels start the host of another edition of the same site.
-var VariantLabels = words(`m mobile amp www1 www2 www3`)
-
-// IndexFiles are what a server shows for a folder.
-var IndexFiles = words(`
-	index.html index.htm index.shtml index.xhtml index.php index.asp index.aspx index.jsp index.cfm
-	default.html default.htm default.asp default.aspx Default.aspx Default.asp
-`)
