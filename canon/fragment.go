@@ -31,7 +31,15 @@ func (k *keyer) choosesPage(fragment string) bool {
 	case k.site != nil && k.site.Fragments:
 		return true
 	}
-	return routeMarks.Any(fragment) || isEncodedState(fragment) || holdsToken(fragment)
+	return routeMarks.Any(fragment) || isEncodedState(fragment) || namesPage(fragment) ||
+		holdsToken(fragment, longToken) || k.Path == "" && k.Query == "" && text.Alnum.All(fragment) && holdsToken(fragment, shortToken)
+}
+
+// namesPage recognizes the file that a frame loads, and a slide after the first.
+func namesPage(fragment string) bool {
+	number, isSlide := strings.CutPrefix(fragment, "slide")
+	number = strings.TrimPrefix(number, "-")
+	return isSlide && text.Digit.All(number) && number != "1" || strings.HasSuffix(fragment, ".html") || strings.HasSuffix(fragment, ".htm")
 }
 
 func isAllTrackers(fragment string) bool {
@@ -51,10 +59,12 @@ func isEncodedState(fragment string) bool {
 
 var notAlnum = text.Alnum.Not()
 
+// A short token counts only on a site's root, where it is how one-page apps name a document.
+const longToken, shortToken = 20, 6
+
 // holdsToken recognizes a key or packed state, as playgrounds and pastebins keep in the fragment:
-// a long word that mixes digits and both cases, which no heading is.
-func holdsToken(fragment string) bool {
-	const tokenLength = 20
+// a word that mixes digits and both cases.
+func holdsToken(fragment string, tokenLength int) bool {
 	for len(fragment) >= tokenLength {
 		end := notAlnum.Next(fragment, 0)
 		if word := fragment[:end]; end >= tokenLength && text.Digit.Any(word) && text.Upper.Any(word) && text.Lower.Any(word) {

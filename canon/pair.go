@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,13 +12,18 @@ import (
 
 // pair is one name=value of a query, in which each byte has one spelling.
 type pair struct {
-	text     string // the whole pair, which may lack "="
-	name     string // decoded
-	valueAt  int32
-	compound bool // it holds a ";", which some servers read as "&"
+	text    string // the whole pair, which may lack "="
+	name    string // decoded
+	valueAt int32
+	place   int32 // in the query
 }
 
 func (p *pair) value() string { return p.text[p.valueAt:] }
+
+// isCompound reports whether p holds a ";", which some servers read as "&".
+func (k *keyer) isCompound(p *pair) bool {
+	return k.MayHold(whatwg.Semicolon) && strings.IndexByte(p.text, ';') >= 0
+}
 
 var pairLists = sync.Pool{New: func() any { return new([]pair) }}
 
@@ -47,11 +53,9 @@ func (k *keyer) splitQuery(pairs []pair) []pair {
 			whole = before(whole, '&')
 		}
 		rest = rest[1+len(whole):]
-		compound := false
 		isIrregular := k.MayHold(whatwg.Percent|whatwg.Semicolon|whatwg.Plus) && irregular.Any(whole)
 		if isIrregular {
 			whole = k.normalizePair(whole)
-			compound = strings.IndexByte(whole, ';') >= 0
 		}
 		if whole == "" {
 			k.note("empty-pair", "")
@@ -63,7 +67,7 @@ func (k *keyer) splitQuery(pairs []pair) []pair {
 		}
 		pairs = append(pairs, pair{})
 		p := &pairs[len(pairs)-1]
-		p.text, p.name, p.valueAt, p.compound = whole, whole[:equals], int32(min(equals+1, len(whole))), compound
+		p.text, p.name, p.valueAt, p.place = whole, whole[:equals], int32(min(equals+1, len(whole))), int32(len(pairs))
 		if isIrregular {
 			p.name = k.decodeForm(p.name)
 		}
@@ -102,9 +106,8 @@ func (k *keyer) joinQuery(pairs []pair) {
 		k.Query = k.Query[:1+len(pairs[0].text)]
 		return
 	}
-	byName := func(a, b pair) int { return strings.Compare(a.name, b.name) }
-	if !slices.IsSortedFunc(pairs, byName) {
-		slices.SortStableFunc(pairs, byName)
+	if !isSorted(pairs) {
+		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(strings.Compare(a.name, b.name), int(a.place-b.place)) })
 		k.note("order", "parameters sorted by name")
 	}
 	b, delimiter := k.Begin(), byte('?')
@@ -112,4 +115,13 @@ func (k *keyer) joinQuery(pairs []pair) {
 		b, delimiter = append(append(b, delimiter), pairs[i].text...), '&'
 	}
 	k.Query = k.End(b)
+}
+
+func isSorted(pairs []pair) bool {
+	for i := 1; i < len(pairs); i++ {
+		if pairs[i].name < pairs[i-1].name {
+			return false
+		}
+	}
+	return true
 }

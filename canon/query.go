@@ -67,7 +67,7 @@ func (f *queryFilter) judge(p *pair) (keptByDefault bool) {
 }
 
 func (f *queryFilter) byDefault(p *pair) (decision verdict, rule string) {
-	if p.compound {
+	if f.isCompound(p) {
 		return keep, ""
 	}
 	if f.rules.custom {
@@ -75,15 +75,22 @@ func (f *queryFilter) byDefault(p *pair) (decision verdict, rule string) {
 			return decision, "custom"
 		}
 	}
+	if f.site != nil && f.site.Keeps(p.name) {
+		return keep, ""
+	}
+	if known.Trackers.Match(p.name, p.value()) {
+		return drop, "tracker"
+	}
 	if f.site != nil {
-		if decision, rule := f.bySite(p); decision != undecided || f.page != nil && f.page.Only != "" {
-			return decision, rule
+		if rule := f.bySite(p); rule != "" {
+			return drop, rule
+		}
+		if f.page != nil && f.page.Only != "" {
+			return undecided, ""
 		}
 	}
 	switch {
-	case known.Trackers.Match(p.name, p.value()):
-		return drop, "tracker"
-	case known.MailTokens.Has(p.name):
+	case known.MailTokens.Has(p.name) || known.IsDripToken(p.name, p.value()):
 		if f.mailPage.get(f.isMailPage) {
 			return keep, ""
 		}
@@ -96,20 +103,20 @@ func (f *queryFilter) byDefault(p *pair) (decision verdict, rule string) {
 	return undecided, ""
 }
 
-func (f *queryFilter) bySite(p *pair) (decision verdict, rule string) {
+// bySite returns the rule of the site that drops p, or "".
+func (f *queryFilter) bySite(p *pair) (rule string) {
 	name, value := p.name, p.value()
 	switch {
-	case f.site.Keeps(name):
-		return keep, ""
 	case f.page != nil && f.page.Rejects(name, value):
-		return drop, "site-parameter"
+		return "site-parameter"
 	case f.page != nil && f.page.Only != "":
+		return ""
 	case f.site.Drops(name, value) && (name != "ref" || !f.api.get(f.isAPI)):
-		return drop, "site-parameter"
+		return "site-parameter"
 	case (f.page != nil && f.page.Article || f.page == nil && f.site.Publisher && f.isArticle()) && !known.ChoosesArticlePart(name, value):
-		return drop, "article-query"
+		return "article-query"
 	}
-	return undecided, ""
+	return ""
 }
 
 func (f *queryFilter) isArticle() bool {

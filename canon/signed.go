@@ -8,7 +8,7 @@ func (k *keyer) isSigned(pairs []pair) bool {
 	var azureSignature, azureVersion bool
 	for i := range pairs {
 		p := &pairs[i]
-		if !known.Signatures.Has(p.name) || k.rules.custom && !p.compound && k.rules.verdict(nil, p.name) == drop {
+		if !known.Signatures.Has(p.name) || k.rules.custom && !k.isCompound(p) && k.rules.verdict(nil, p.name) == drop {
 			continue
 		}
 		switch p.name {

@@ -54,7 +54,9 @@ func TestHostsAndTheirParameters(t *testing.T) {
 			}
 			if site.Publisher {
 				article := "https://" + home + "/2020/01/02/on-tides"
-				wantKey(t, article+"?zz=1&page=2", article+"?page=2")
+				if !canon.SamePage(article+"?zz=1", article) || canon.SamePage(article+"?page=2", article) {
+					t.Errorf("%s: want only the page number to matter", article)
+				}
 				wantKey(t, "https://"+home+"/search/on-the-spring-tides?zz=1", "https://"+home+"/search/on-the-spring-tides?zz=1")
 			}
 		}

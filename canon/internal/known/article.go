@@ -1,6 +1,7 @@
 package known
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/text"
@@ -11,7 +12,7 @@ var notArticles = words(`
 	search results tag tags tagged topic topics category categories author authors by people profile section archive
 	api ajax svc cgi-bin feed feeds rss embed widget widgets tools tool calculator calculators interactive interactives
 	graphics projects data quote quotes compare map maps quiz login account subscribe newsletters shop store products
-	jobs listings wp-content wp-json image images img resizer thumbnail
+	rest graphql v1 v2 jobs listings wp-admin wp-content wp-json image images img resizer thumbnail
 `)
 
 var pageExtensions = words(`html htm shtml stm ece story article column cms amp`)
@@ -21,7 +22,7 @@ var pageExtensions = words(`html htm shtml stm ece story article column cms amp`
 func IsArticlePath(path string) bool {
 	var dated, named bool
 	for segment := range strings.SplitSeq(path, "/") {
-		if notArticles.Has(segment) {
+		if stem, _, _ := strings.Cut(segment, "."); notArticles.Has(stem) || strings.HasPrefix(segment, "ref=") {
 			return false
 		}
 		words := 1 + strings.Count(segment, "-") + strings.Count(segment, "_")
@@ -38,21 +39,29 @@ func IsArticlePath(path string) bool {
 
 // articleParts are the parameters that can choose a page of an article, an item in it, or another article.
 var articleParts = words(`
-	page Page p pg paged pagewanted currentPage pageNumber pageNum pagenum page_id start offset part chapter
-	id ID story storyId article articleId article_id post postId slide slideId image img photo pic item gallery
-	v video videoId episode q query search keywords comment comments commentId comment_id replytocom
+	page Page p pg paged pagewanted currentPage offset part after before cursor
+	id ID pid story article post slide image img photo pic item gallery playlist
+	v video episode q query search* keyword* comment comments replytocom
 	lang language locale hl date year month version=1* version=2* version=3* rev revision edition tab url
 `)
 
-// wholeArticle are the values of articleParts that show the article from its start.
+// partWords, within the name of a parameter whose value is a number, show that it counts or names such parts.
+var partWords = []string{
+	"page", "Page", "start", "slide", "Slide", "image", "Image", "photo", "Photo", "picture", "frame", "chapter", "comment",
+	"Comment", "Id", "_id",
+}
+
+// wholeArticle are the values that show an article from its start.
 var wholeArticle = words(`
 	page=1 page=all page=full page=0 Page=1 pg=1 paged=1 pagewanted=1 pagewanted=all pagewanted=print currentPage=1
-	currentPage=all pageNumber=1 start=0 offset=0
+	currentPage=all pageNumber=1 pagenumber=1 single_page singlePage start=0 offset=0 campaign_id linkId
 `)
 
 // ChoosesArticlePart reports whether a parameter can matter even on an article's path.
 func ChoosesArticlePart(name, value string) bool {
-	return articleParts.Match(name, value) && !wholeArticle.Match(name, value)
+	isNumbered := value != "" && text.Digit.Has(value[0]) &&
+		slices.ContainsFunc(partWords, func(word string) bool { return strings.Contains(name, word) })
+	return (isNumbered || articleParts.Match(name, value)) && !wholeArticle.Match(name, value)
 }
 
 // ChoosesProduct are more parameters that can matter after a slug, on a host not known to be a publisher.

@@ -4,7 +4,7 @@ package known
 var plainSites = []Site{{Hosts: `
 	*.github.io *.gitlab.io *.readthedocs.io *.netlify.app *.vercel.app *.pages.dev *.itch.io *.neocities.org *.bearblog.dev
 	*.deviantart.com www.deviantart.com *.fandom.com *.livejournal.com *.dreamwidth.org
-	archive.org web.archive.org www.gutenberg.org www.w3.org www.ietf.org tools.ietf.org datatracker.ietf.org www.rfc-editor.org
+	api.stackexchange.com data.stackexchange.com public-api.wordpress.com archive.org web.archive.org www.gutenberg.org www.w3.org www.ietf.org tools.ietf.org datatracker.ietf.org www.rfc-editor.org
 	www.mozilla.org developer.mozilla.org blog.mozilla.org hacks.mozilla.org addons.mozilla.org bugzilla.mozilla.org
 	www.gnu.org www.fsf.org www.kernel.org git.kernel.org lore.kernel.org lkml.org lwn.net www.phoronix.com distrowatch.com
 	www.debian.org lists.debian.org www.freebsd.org www.openbsd.org undeadly.org marc.info ubuntu.com www.postgresql.org www.sqlite.org
@@ -21,7 +21,8 @@ var plainSites = []Site{{Hosts: `
 	www.justice.gov www.ftc.gov www.eia.gov www.gov.uk www.who.int ourworldindata.org www.pewresearch.org
 	paulgraham.com danluu.com jvns.ca www.joelonsoftware.com blog.codinghorror.com martinfowler.com daringfireball.net stratechery.com
 	www.schneier.com gwern.net www.lesswrong.com slatestarcodex.com marginalrevolution.com waitbutwhy.com simonwillison.net
-	www.scottaaronson.com scottaaronson.blog www.johndcook.com www.troyhunt.com drewdevault.com apenwarr.ca www.folklore.org
+	www.scottaaronson.com scottaaronson.blog www.johndcook.com www.troyhunt.com drewdevault.com apenwarr.ca www.bunniestudios.com www.pagetable.com languagelog.ldc.upenn.edu esr.ibiblio.org
+	blogs.msdn.microsoft.com citeseerx.ist.psu.edu hn.algolia.com dmitry.gr www.pouet.net www.lexaloffle.com www.folklore.org
 	css-tricks.com www.smashingmagazine.com alistapart.com www.freecodecamp.org codepen.io jsfiddle.net observablehq.com
 	www.slideshare.net speakerdeck.com www.scribd.com pastebin.com www.kaggle.com www.coursera.org www.khanacademy.org
 	www.instructables.com www.raspberrypi.org www.openstreetmap.org tvtropes.org www.urbandictionary.com www.snopes.com

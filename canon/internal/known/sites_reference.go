@@ -57,6 +57,7 @@ var google = []Site{
 		},
 	}},
 	{Hosts: "docs.google.com drive.google.com colab.research.google.com", Drop: "usp pli ouid", Fragments: true},
+	{Hosts: "myaccount.google.com", Drop: "source"},
 	{Hosts: "play.google.com", Drop: "referrer pcampaignid feature", Loose: "hl gl"},
 	{Hosts: "chrome.google.com chromewebstore.google.com support.google.com developers.google.com cloud.google.com", Drop: "authuser visit_id", Loose: "hl"},
 	{Hosts: "mail.google.com translate.google.com groups.google.com keep.google.com calendar.google.com", Fragments: true},

@@ -27,10 +27,11 @@ var shops = []Site{
 	}},
 	{Hosts: "www.etsy.com", Drop: "ref click_key click_sum ga_*", Pages: []Page{
 		{Path: "/listing/{n}", Only: "variation*", Example: "https://www.etsy.com/listing/12?frs=1 https://www.etsy.com/listing/12"},
+		{Path: "/listing/*/similar", Example: "https://www.etsy.com/listing/12/similar https://www.etsy.com/listing/12/similar"},
 		{Path: "/listing/{n}/{slug}", To: "/listing/$1", Example: "http://www.etsy.com/listing/12/blue-mug?ref=shop https://www.etsy.com/listing/12"},
 	}},
 	{Hosts: "www.aliexpress.com www.aliexpress.us", Drop: "algo_exp_id algo_pvid spm scm pvid aff_*"},
-	{Hosts: "item.taobao.com detail.tmall.com www.sohu.com " + forEach("www.lazada.%", "sg vn co.id co.th com.my com.ph"),
+	{Hosts: "www.taobao.com item.taobao.com www.tmall.com detail.tmall.com www.sohu.com " + forEach("www.lazada.%", "sg vn co.id co.th com.my com.ph"),
 		Drop: "spm scm pvid utparam ali_trackid clickTrackInfo"},
 	{Hosts: forEach("shopee.%", "sg vn ph tw co.id co.th com.my com.br"), Drop: "sp_atk xptdk publish_id"},
 	{Hosts: "www.tokopedia.com", Drop: "src"},
@@ -43,7 +44,7 @@ var shops = []Site{
 	{Hosts: "www.fiverr.com", Drop: "context_referrer funnel ref_ctx_id source"},
 	{Hosts: forEach("www.eventbrite.%", "com ca co.uk de com.au"), Drop: "aff"},
 	{Hosts: "www.humblebundle.com", Drop: "partner hmb_*"},
-	{Hosts: "store.epicgames.com", Drop: "epic_affiliate epic_gameId"},
+	{Hosts: "www.epicgames.com store.epicgames.com", Drop: "epic_affiliate epic_gameId"},
 	{Hosts: "store.steampowered.com", Drop: "snr curator_clanid", Pages: []Page{
 		{Path: "/app/{n}/{slug}", To: "/app/$1", Example: "http://store.steampowered.com/app/620/Portal_2/?snr=1 https://store.steampowered.com/app/620"},
 	}},

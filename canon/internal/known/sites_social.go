@@ -1,8 +1,5 @@
 package known
 
-var mediumPost = Page{Path: "/{medium}", To: "medium.com/p/$1",
-	Example: "https://towardsdatascience.com/on-tides-0123456789ab?gi=1 https://medium.com/p/0123456789ab"}
-
 var social = []Site{
 	{
 		Hosts: "x.com=twitter.com=mobile.twitter.com=m.twitter.com=mobile.x.com",
@@ -13,6 +10,7 @@ var social = []Site{
 			{Path: "/i/status/**", Example: "https://x.com/i/status/20/quotes?f=1 https://x.com/i/status/20/quotes?f=1"},
 			{Path: "/*/status/{n}/{rest} /*/statuses/{n}/{rest} /i/web/status/{n}/{rest}", To: "/i/status/$1$2",
 				Example: "http://mobile.twitter.com/ann/status/20/photo/1 https://x.com/i/status/20/photo/1"},
+			{Path: "/search /share /explore", Example: "https://twitter.com/search?q=tea&lang=fr https://x.com/search?lang=fr&q=tea"},
 			{Path: "/*", Drop: "s t lang", Example: "https://twitter.com/ann?s=21&lang=en https://x.com/ann"},
 		},
 	},
@@ -22,7 +20,7 @@ var social = []Site{
 		Drop:  "ref ref_campaign ref_source correlation_id share_id post_fullname post_index target_user rdt st sh",
 		Loose: "context sort",
 		Pages: []Page{
-			{Path: "/comments/{base36} /comments/{base36}/comment/{base36}", Only: "context sort depth limit",
+			{Path: "/comments/{base36} /comments/{base36}/comment/{base36}", Only: "context sort depth limit after",
 				Example: "https://old.reddit.com/comments/1abc?hn=1 https://www.reddit.com/comments/1abc"},
 			{Path: "/r/*/comments/{base36} /r/*/comments/{base36}/{slug} /comments/{base36}/{slug} /user/*/comments/{base36}/{slug}", To: "/comments/$1",
 				Example: "http://np.reddit.com/r/go/comments/1abc/on_tides/ https://www.reddit.com/comments/1abc"},
@@ -39,8 +37,8 @@ var social = []Site{
 			"notif_id notif_t comment_tracking helpref theater sfnsn",
 		Pages: []Page{
 			{Path: "/l.php", Target: "u", Example: "https://m.facebook.com/l.php?u=https%3A%2F%2Fexample.com%2Fa&h=AT https://example.com/a"},
-			{Path: "/photo.php /photo", Needs: "fbid", Only: "fbid comment_id reply_comment_id",
-				Example: "http://www.facebook.com/photo.php?fbid=7&set=a.1&type=1 https://www.facebook.com/photo.php?fbid=7"},
+			{Path: "/photo.php /photo", Needs: "fbid", Only: "fbid set comment_id reply_comment_id",
+				Example: "http://www.facebook.com/photo.php?fbid=7&set=a.1&type=1 https://www.facebook.com/photo.php?fbid=7&set=a.1"},
 		},
 	},
 	{Hosts: "www.instagram.com=instagr.am", Drop: "igsh ig_rid hl taken-by", Pages: []Page{
@@ -61,11 +59,16 @@ var social = []Site{
 			levelup.gitconnected.com itnext.io codeburst.io blog.usejournal.com medium.freecodecamp.org=medium.freecodecamp.com
 			m.signalvnoise.com blog.bitsrc.io javascript.plainenglish.io python.plainenglish.io proandroiddev.com faun.pub
 			entrepreneurshandbook.co thinkgrowth.org theascent.pub betterhumans.pub bettermarketing.pub infosecwriteups.com hackernoon.com`,
-		Drop:  "source sk gi ref",
-		Pages: []Page{mediumPost},
+		Drop: "source sk gi ref",
+		Pages: []Page{
+			{Path: "/{medium}", To: "medium.com/p/$1", Example: "https://ann.medium.com/on-tides-0123456789ab?gi=1 https://medium.com/p/0123456789ab"},
+		},
 	},
-	{Hosts: "*.substack.com substack.com", Drop: "r s sd showWelcome showWelcomeOnShare triedSigningIn isFreemail", Pages: []Page{
+	{Hosts: "*.substack.com substack.com", Drop: "r s=r s=w sd showWelcome showWelcomeOnShare triedSigningIn isFreemail", Pages: []Page{
 		{Path: "/p/*", Only: None, Example: "https://ann.substack.com/p/on-tides?publication_id=1&post_id=2 https://ann.substack.com/p/on-tides"},
+	}},
+	{Hosts: "open.substack.com", Pages: []Page{
+		{Path: "/pub/{base36}/p/{*}", To: "$1.substack.com/p/$2", Example: "https://open.substack.com/pub/ann/p/on-tides?r=1 https://ann.substack.com/p/on-tides"},
 	}},
 	{Hosts: "www.tumblr.com *.tumblr.com", Drop: "source is_related_post og", Pages: []Page{
 		{Path: "/post/{n}/{slug}", To: "/post/$1", Example: "http://ann.tumblr.com/post/12/on-tides https://ann.tumblr.com/post/12"},

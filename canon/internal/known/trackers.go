@@ -18,7 +18,7 @@ var Trackers = words(`
 	itm_campaign itm_medium itm_source itm_content itm_term
 	ns_campaign ns_mchannel ns_source ns_linkname ns_fee
 	cm_mmc cm_mmca* cm_cr cm_me cx_click cx_recsOrder cx_recsWidget cx_artPos cx_navSource cx_testId cx_testVariant
-	source=rss---* source=linkShare-* source=friends_link source=email-* source=post_page* source=user_profile--*
+	source=rss---* source=linkShare-* source=friends_link source=post_page--* source=user_profile--*
 	source=collection_home--* source=social.tw triedRedirect=true google_editors_picks
 `)
 
@@ -26,6 +26,9 @@ var Trackers = words(`
 var MailTokens = words(`
 	mkt_tok mc_eid _hsenc _kx ck_subscriber_id ml_subscriber ml_subscriber_hash vero_id oly_enc_id bsft_uid
 `)
+
+// IsDripToken recognizes one more mail token, whose name with a short value is content on university portals.
+func IsDripToken(name, value string) bool { return name == "__s" && len(value) >= 6 }
 
 // MailPageWords are found in the host or path of a page that belongs to one recipient.
 var MailPageWords = []string{
@@ -67,7 +70,7 @@ var LooseTrackers = words(`
 	source src Source share shared sharing via referrer referer ref_* refsrc referral referringSource
 	from=rss from=twitter from=hn from=hackernews from=timeline from=singlemessage from=groupmessage from=feed
 	campaign campaign_id cmp CMP cmpid cmpId CMPID ncid ocid OCID mbid smid intcid icid ICID xid ftag trk spm
-	aff affiliate affiliate_id aff_id partner sr_share feature si gi sk __s __source ga_* pk_* mc_* at_* sc_* itm_* WT.*
+	aff affiliate affiliate_id aff_id partner sr_share feature __source ga_* pk_* mc_* at_* sc_* itm_* WT.*
 	rss feed=rss hn HN hackernews repost resubmit dupe
 	amp amp_* outputType=amp m=0 m=1 mobile nomobile showComment
 `)

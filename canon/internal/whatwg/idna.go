@@ -25,14 +25,23 @@ func domainToASCII(domain string) (string, Failure) {
 	if len(domain) > maxInternationalHost {
 		return "", HostTooLong
 	}
-	if !utf8.ValidString(domain) || strings.ContainsFunc(domain, func(r rune) bool { return !unicode.Is(unicode15, r) }) {
+	if !utf8.ValidString(domain) || strings.ContainsFunc(domain, dependsOnToolchain) {
 		return "", InvalidHost
 	}
 	ascii, err := uts46.ToASCII(strings.Map(mapAsUnicode17, domain))
 	if err != nil {
 		return "", InvalidHost
 	}
+	// A label that came as Punycode hid its code points from the check above.
+	if decoded, err := idna.Punycode.ToUnicode(ascii); err != nil || strings.ContainsFunc(decoded, dependsOnToolchain) {
+		return "", InvalidHost
+	}
 	return ascii, ""
+}
+
+func dependsOnToolchain(r rune) bool {
+	const becameValid, changedDirection = 0x1806, 0x1171E
+	return r >= utf8.RuneSelf && (r == becameValid || r == changedDirection || !unicode.Is(unicode15, r))
 }
 
 func mapAsUnicode17(r rune) rune {

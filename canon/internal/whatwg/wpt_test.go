@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"unicode"
 )
 
 // readCases reads the objects of a web-platform-tests file, which has comments between them.
@@ -62,7 +61,7 @@ func TestStandardHosts(t *testing.T) {
 			}
 			switch {
 			case p.Host == c.Output:
-			case p.Host == "" && strings.ContainsFunc(c.Input, func(r rune) bool { return !unicode.Is(unicode15, r) }):
+			case p.Host == "" && strings.ContainsFunc(c.Input, dependsOnToolchain):
 				newer++
 			default:
 				t.Errorf("%s: host %+q is %q, want %q", name, c.Input, p.Host, c.Output)
