@@ -7,6 +7,8 @@ package canon
 import (
 	"bytes"
 	"crypto/sha256"
+
+	"github.com/canonurl/canonurl/canon/internal/text"
 )
 
 // Version is the number of the key format. It rises only when a release changes some key.
@@ -32,11 +34,21 @@ const usualLength = 256
 
 // URL returns the key of raw, which is ASCII, or an [*Error] if it has none.
 func (r *Rules) URL(raw string) (string, error) {
-	key, err := r.Append(make([]byte, 0, usualLength), raw)
-	if string(key) != raw || err != nil {
-		return string(key), err
+	k := keyer{rules: r}
+	defer k.Release()
+	if reason := k.makeKey(raw); reason != "" {
+		return "", &Error{raw, reason}
 	}
-	return raw, nil
+	var key []byte
+	if k.Size() <= usualLength {
+		key = k.Append(make([]byte, 0, usualLength))
+	} else {
+		key = text.Bytes(k.Text())
+	}
+	if len(key) <= len(raw) && raw[:len(key)] == string(key) {
+		return raw[:len(key)], nil
+	}
+	return string(key), nil
 }
 
 // Append appends the key of raw to dst. If there is none, it returns dst and an [*Error].

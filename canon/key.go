@@ -51,7 +51,7 @@ func (k *keyer) makeKey(raw string) Reason {
 	} else if k.applyDefault() && k.rules.profile == loose {
 		k.applyLoose()
 	}
-	if len(raw) > MaxLength/16 && len(k.Text()) > MaxLength { // so that a key always has a key
+	if k.Size() > MaxLength { // so that a key always has a key
 		return KeyTooLong
 	}
 	return ""

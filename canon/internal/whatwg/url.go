@@ -65,6 +65,11 @@ const (
 	InvalidPort Failure = "invalid port"
 )
 
+// Size is the length of the serialization, give or take two bytes where there is no host.
+func (u *URL) Size() int {
+	return len(u.Scheme) + len("://") + len(u.Userinfo) + len(u.Host) + len(u.Port) + len(u.Path) + len(u.Query) + len(u.Fragment)
+}
+
 // Append appends the URL's serialization to dst.
 func (u *URL) Append(dst []byte) []byte {
 	switch {
