@@ -76,6 +76,9 @@ func TestChildrenFollowTheSurvivor(t *testing.T) {
 				CREATE TRIGGER u AFTER UPDATE ON c BEGIN UPDATE links SET n = n - 1 WHERE id = old.link; UPDATE links SET n = n + 1 WHERE id = new.link; END;
 				INSERT INTO c VALUES (1, 'a'), (2, 'a'), (2, 'b')`,
 			query: "SELECT n FROM links ORDER BY id", want: "2 0"},
+		"a cascade written as a trigger": {script: `CREATE TABLE c (link INT REFERENCES links); INSERT INTO c VALUES (2);
+				CREATE TRIGGER cascade BEFORE DELETE ON links BEGIN DELETE FROM c WHERE link = old.id; END`,
+			query: "SELECT * FROM c", want: "1"},
 		"upkeep that replaces": {script: `CREATE TABLE c (id INTEGER PRIMARY KEY, link REFERENCES links, tag, UNIQUE (link, tag));
 				CREATE VIRTUAL TABLE words USING fts4(link); INSERT INTO c VALUES (1, 1, 'a'), (2, 2, 'b'); INSERT INTO words (rowid, link) SELECT id, link FROM c;
 				CREATE TRIGGER u AFTER UPDATE ON c BEGIN INSERT OR REPLACE INTO words (rowid, link) VALUES (new.id, new.link); END`,

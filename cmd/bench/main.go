@@ -18,6 +18,7 @@ func main() {
 	for _, verb := range []*cobra.Command{
 		speedCommand(),
 		patternsCommand(),
+		migrateCommand(),
 	} {
 		root.AddCommand(verb)
 	}

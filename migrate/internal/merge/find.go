@@ -59,8 +59,8 @@ func Find(s *session.Session, scope Scope) Pairs {
 		id := schema.Names("", t.ID)
 		p.Count = s.Exec(`INSERT INTO %s SELECT member.value, _canonurl_survivor FROM (
   %s
-), json_each(_canonurl_members) AS member WHERE member.value <> _canonurl_survivor ORDER BY 1`,
-			p.Name, scope.Groups(winner+"("+id+") AS _canonurl_survivor", "json_group_array("+id+") AS _canonurl_members"))
+), json_each('[' || _canonurl_members || ']') AS member WHERE member.value <> _canonurl_survivor ORDER BY 1`,
+			p.Name, scope.Groups(winner+"("+id+") AS _canonurl_survivor", "group_concat("+id+") AS _canonurl_members"))
 		return p
 	}
 	order := sqltext.Join(t.ID, ", ", func(_ int, c schema.Column) string { return sqltext.Name(c.Name) + direction })

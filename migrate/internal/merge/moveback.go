@@ -11,18 +11,19 @@ import (
 // ids other rows have taken. An edit changes the page or the child; this has changed both.
 func (j *Journal) forgetReplaced(e entry, scope Scope) {
 	after := loggedAfter(e.moved)
+	// One text to compare, since a search for a row value that is not there reads the whole list.
+	was := sqltext.Join(e.moved, " || ", after) + " || _canonurl_sample"
+	is := sqltext.Join(e.moved, " || ", func(_ int, c schema.Column) string { return "child." + sqltext.Name(c.Name) }) + " || " + j.sample(e.table)
 	for _, ref := range j.refs.To(scope.Table) {
-		if ref.Child != e.table || len(without(ref.From, e.moved)) > 0 {
+		if ref.Child != e.table || len(without(ref.From, e.moved)) > 0 || !scope.Table.UniqueOn(ref.To) {
 			continue
 		}
 		page := func(value func(int, schema.Column) string) string {
 			return fmt.Sprintf("(SELECT %s FROM %s AS parent WHERE %s)", scope.Key, scope.Table.Ref(),
 				equal("parent", ref.To, "=", func(i int, _ schema.Column) string { return value(i, ref.From[i]) }))
 		}
-		if scope.Table.UniqueOn(ref.To) {
-			j.s.Exec("DELETE FROM %s AS log WHERE %s IS NOT %s AND ((%s, _canonurl_sample) IN (SELECT %s, %s FROM %s AS child)) IS NOT 1",
-				sqltext.Main(e.Log), page(logged), page(after), sqltext.Join(e.moved, ", ", after), schema.Names("child.", e.moved), j.sample(e.table), e.table.Ref())
-		}
+		j.s.Exec("DELETE FROM %s AS log WHERE CASE WHEN %s IS NOT %s THEN (%s IN (SELECT %s FROM %s AS child)) IS NOT 1 END",
+			sqltext.Main(e.Log), page(logged), page(after), was, is, e.table.Ref())
 	}
 }
 

@@ -51,6 +51,9 @@ func (p Pairs) Locate(row, side string) string {
 
 // Loses is the condition that the table's row, called row, is a loser.
 func (p Pairs) Loses(row string) string {
+	if !p.Table.WithoutRowid {
+		return fmt.Sprintf("(+%s IN (SELECT loser0 FROM %s))", schema.Names(row+".", p.Table.ID), p.Name)
+	}
 	return fmt.Sprintf("EXISTS (SELECT 1 FROM %s AS pair WHERE %s)", p.Name, sqltext.Join(p.Table.ID, " AND ",
 		func(i int, c schema.Column) string {
 			return fmt.Sprintf("pair.loser%d = +%s.%s", i, row, sqltext.Name(c.Name))

@@ -2,6 +2,7 @@ package merge
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
@@ -11,33 +12,8 @@ import (
 func (m *merger) remove(pairs Pairs, st step) {
 	t := pairs.Table
 	m.s.Stage("deleting %d rows of %s", pairs.Count, t.Name)
-	var watches []string
-	watch := func(event string, on *schema.Table, when, body string) {
-		name := fmt.Sprint(schema.OwnPrefix, "watch_", len(watches))
-		watches = append(watches, name)
-		m.s.Exec("CREATE TEMP TRIGGER %s BEFORE %s ON %s WHEN %s BEGIN %s; END", name, event, on.Ref(), when, body)
-	}
-	var cleanups []step
-	for _, victim := range m.deletedByTriggers(t) {
-		spared := m.spared(victim, "old")
-		if victim == m.scope.Table {
-			watch("DELETE", victim, spared, abort("a trigger would also delete rows of %s that are no duplicates", victim.Name))
-		} else if suspect, ok := m.suspectIn(victim); ok && t == m.scope.Table {
-			watch("DELETE", victim, spared, abort("a trigger would delete rows of %s; to give them to the survivor, name the reference (--ref %s)", victim.Name, suspect))
-		} else {
-			cleanup := m.newStep(cleanedUp, victim, m.openArchive(victim))
-			cleanups = append(cleanups, cleanup)
-			watch("DELETE", victim, spared, fmt.Sprintf("INSERT INTO %s (%s, _canonurl_batch) VALUES (%s, %d)",
-				sqltext.Name(cleanup.Log), logNames("", victim.Whole()), schema.Names("old.", victim.Whole()), cleanup.Batch))
-		}
-	}
-	for _, suspect := range m.suspects.To(t) {
-		if m.writtenOnDelete(t.Name)[write{schema.Update, sqltext.Fold(suspect.Child.Name)}] {
-			watch("UPDATE OF "+schema.Names("", suspect.From), suspect.Child, m.spared(suspect.Child, "old"),
-				abort("a trigger would change %s; to give those rows to the survivor, name the reference (--ref %[1]s)", suspect))
-		}
-	}
-
+	cleanups := m.watchTriggers(t)
+	m.indexForTriggers(t)
 	m.s.Doing("deleting from "+t.Name, func() {
 		losers := fmt.Sprintf("FROM %s WHERE (%s) IN (SELECT %s FROM %s)", t.Ref(),
 			sqltext.Join(t.ID, ", ", func(_ int, c schema.Column) string {
@@ -50,9 +26,8 @@ func (m *merger) remove(pairs Pairs, st step) {
 			m.s.Refuse("a trigger keeps the rows from being deleted")
 		}
 	})
-	for _, name := range watches {
-		m.s.Exec("DROP TRIGGER temp.%s", name)
-	}
+	m.s.ExecAll(m.aids...)
+	m.aids = nil
 
 	m.record(st)
 	for _, cleanup := range cleanups {
@@ -63,6 +38,51 @@ func (m *merger) remove(pairs Pairs, st step) {
 			m.countArchived(victim, cleanup, rows)
 		}
 		m.dropIfUnused(cleanup.Log)
+	}
+}
+
+// watchTriggers archives the rows that t's delete triggers delete, in the steps that it
+// returns, and stops those triggers at other pages and at what may be children.
+func (m *merger) watchTriggers(t *schema.Table) (cleanups []step) {
+	watch := func(event string, on *schema.Table, body string) {
+		name := fmt.Sprint(schema.OwnPrefix, "watch_", len(m.aids))
+		m.s.Exec("CREATE TEMP TRIGGER %s BEFORE %s ON %s WHEN %s BEGIN %s; END", name, event, on.Ref(), m.spared(on, "old"), body)
+		m.aids = append(m.aids, "DROP TRIGGER temp."+name)
+	}
+	for _, victim := range m.deletedByTriggers(t) {
+		if victim == m.scope.Table {
+			watch("DELETE", victim, abort("a trigger would also delete rows of %s that are no duplicates", victim.Name))
+		} else if suspect, ok := m.suspectIn(victim); ok && t == m.scope.Table {
+			watch("DELETE", victim, abort("a trigger would delete rows of %s; to give them to the survivor, name the reference (--ref %s)", victim.Name, suspect))
+		} else {
+			cleanup := m.newStep(cleanedUp, victim, m.openArchive(victim))
+			cleanups = append(cleanups, cleanup)
+			watch("DELETE", victim, fmt.Sprintf("INSERT INTO %s (%s, _canonurl_batch) VALUES (%s, %d)",
+				sqltext.Name(cleanup.Log), logNames("", victim.Whole()), schema.Names("old.", victim.Whole()), cleanup.Batch))
+		}
+	}
+	for _, suspect := range m.suspects.To(t) {
+		if m.writtenOnDelete(t.Name)[write{schema.Update, sqltext.Fold(suspect.Child.Name)}] {
+			watch("UPDATE OF "+schema.Names("", suspect.From), suspect.Child,
+				abort("a trigger would change %s; to give those rows to the survivor, name the reference (--ref %[1]s)", suspect))
+		}
+	}
+	return cleanups
+}
+
+// indexForTriggers keeps a trigger that looks for a row's children from reading their whole table for each row.
+func (m *merger) indexForTriggers(t *schema.Table) {
+	for _, ref := range m.refs.To(t) {
+		searched := slices.ContainsFunc(m.schema.Triggers(t.Name), func(trigger schema.Trigger) bool {
+			return trigger.Event == schema.Delete && sqltext.Scan(trigger.SQL).Mentions(ref.From[0].Name) > 0
+		})
+		if searched && !ref.Child.UniqueOn(ref.From) && !slices.ContainsFunc(ref.Child.Indexes, func(index schema.Index) bool {
+			return index.Where == "" && schema.Holds(ref.From, index.Terms[0].Column)
+		}) {
+			name := fmt.Sprint("main.", schema.OwnPrefix, "children_", len(m.aids))
+			m.s.Exec("CREATE INDEX %s ON %s (%s)", name, sqltext.Name(ref.Child.Name), schema.Names("", ref.From))
+			m.aids = append(m.aids, "DROP INDEX "+name)
+		}
 	}
 }
 
