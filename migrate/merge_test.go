@@ -139,6 +139,7 @@ func TestFullTextIndexesStayRight(t *testing.T) {
 		"external, no triggers": "fts5(url, content='links', content_rowid='id')",
 		"contentless":           "fts5(url, content='');" + insert + byValue,
 		"plain":                 "fts5(url);" + insert + byID,
+		"plain, the only copy":  "fts5(url, tokenize=porter);" + byID,
 		"fts4":                  `fts4(url, content="links");` + insert + byID,
 	} {
 		t.Run(name, func(t *testing.T) {

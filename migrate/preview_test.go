@@ -52,6 +52,19 @@ func TestMaxGroups(t *testing.T) {
 	}
 }
 
+func TestScriptPutsARemovedKeyBack(t *testing.T) {
+	db := newDatabase(t, links)
+	db.apply(keepFirst)
+	_, err := migrate.Remove(t.Context(), db, plain)
+	db.expectSound(err)
+	script, err := migrate.Script(t.Context(), db, plain)
+	db.expectSound(err)
+	db.exec(script)
+	db.expectFaults("")
+	db.undo(plain)
+	db.expect("SELECT id FROM links", "1 2 3")
+}
+
 func TestScript(t *testing.T) {
 	const schema = tagged + `CREATE TABLE audit (id); CREATE TRIGGER d AFTER DELETE ON links BEGIN INSERT INTO audit VALUES (old.id); END;`
 	const unique = "UPDATE links SET url = url || id;"

@@ -86,15 +86,19 @@ func (r record) home(sc *schema.Schema) string {
 	return r.Table
 }
 
-// saveRecord returns the statements that record k under id, or under a new id if that is 0.
+// saveRecord returns the statements that record k under id. With 0, it takes the place of any record for its column.
 func saveRecord(id int64, k Key, index, guard string, held int) []string {
 	text, unique := sqltext.String, 1
 	if k.NonUnique {
 		unique = 0
 	}
+	place := fmt.Sprint(id)
+	if id == 0 {
+		place = fmt.Sprintf("(SELECT id FROM main._canonurl_keys WHERE table_name = %s AND key_column = %s)", text(k.Table), text(k.KeyColumn))
+	}
 	return []string{createRecords, fmt.Sprintf(`INSERT OR REPLACE INTO main._canonurl_keys (%s)
-VALUES (nullif(%d, 0), %d, canonical_url_version(), %s, %s, %s, '%s', %s, %d, %s, %s, %s, %s, %s, %d)`,
-		recordColumns, id, layout, text(k.Table), text(k.Column), text(k.KeyColumn), k.Kind, text(k.Rules),
+VALUES (%s, %d, canonical_url_version(), %s, %s, %s, '%s', %s, %d, %s, %s, %s, %s, %s, %d)`,
+		recordColumns, place, layout, text(k.Table), text(k.Column), text(k.KeyColumn), k.Kind, text(k.Rules),
 		unique, names(k.Per).sql(), text(k.Where), names(k.Refs).sql(), text(index), text(guard), held)}
 }
 

@@ -73,6 +73,16 @@ func TestUndoSaysWhyItCannot(t *testing.T) {
 	}
 }
 
+func TestUndoGivesNoTextToAnotherRow(t *testing.T) {
+	db := newDatabase(t, tagged+`CREATE VIRTUAL TABLE bodies USING fts4(body); INSERT INTO bodies (rowid, body) VALUES (4, 'saved');
+		CREATE TRIGGER d AFTER DELETE ON links BEGIN DELETE FROM bodies WHERE rowid = old.id; END`)
+	db.apply(keepFirst)
+	db.exec("INSERT INTO links (url) VALUES ('https://example.com/new')")
+	db.refusesUndo(plain, "move it out of _canonurl_archive_bodies")
+	db.expect("DELETE FROM _canonurl_archive_bodies RETURNING body", "saved")
+	db.undo(plain)
+}
+
 func TestUndoLeavesNoOrphan(t *testing.T) {
 	db := newDatabase(t, links+`CREATE TABLE users (id INTEGER PRIMARY KEY); INSERT INTO users VALUES (7);
 		ALTER TABLE links ADD user REFERENCES users; UPDATE links SET user = 7 WHERE id = 2`)

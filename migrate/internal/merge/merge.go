@@ -17,8 +17,8 @@ type merger struct {
 	leave    bool // the losers of scope.Table are not deleted
 	// doomed holds the rows that are archived and wait for their children to be repointed.
 	doomed []Pairs
-	// aids drops the triggers and indexes that serve one deletion.
-	aids []string
+	// afterDelete holds the statements that wind up one deletion.
+	afterDelete []string
 	// waiting holds, by child table, the moves that a doomed row may be in the way of.
 	waiting map[*schema.Table][]move
 }

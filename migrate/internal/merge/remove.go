@@ -12,7 +12,7 @@ import (
 func (m *merger) remove(pairs Pairs, st step) {
 	t := pairs.Table
 	m.s.Stage("deleting %d rows of %s", pairs.Count, t.Name)
-	cleanups := m.watchTriggers(t)
+	cleanups := append(m.watchTriggers(t), m.watchText(t)...)
 	m.indexForTriggers(t)
 	m.s.Doing("deleting from "+t.Name, func() {
 		losers := fmt.Sprintf("FROM %s WHERE (%s) IN (SELECT %s FROM %s)", t.Ref(),
@@ -26,8 +26,8 @@ func (m *merger) remove(pairs Pairs, st step) {
 			m.s.Refuse("a trigger keeps the rows from being deleted")
 		}
 	})
-	m.s.ExecAll(m.aids...)
-	m.aids = nil
+	m.s.ExecAll(m.afterDelete...)
+	m.afterDelete = nil
 
 	m.record(st)
 	for _, cleanup := range cleanups {
@@ -45,9 +45,9 @@ func (m *merger) remove(pairs Pairs, st step) {
 // returns, and stops those triggers at other pages and at what may be children.
 func (m *merger) watchTriggers(t *schema.Table) (cleanups []step) {
 	watch := func(event string, on *schema.Table, body string) {
-		name := fmt.Sprint(schema.OwnPrefix, "watch_", len(m.aids))
+		name := fmt.Sprint(schema.OwnPrefix, "watch_", len(m.afterDelete))
 		m.s.Exec("CREATE TEMP TRIGGER %s BEFORE %s ON %s WHEN %s BEGIN %s; END", name, event, on.Ref(), m.spared(on, "old"), body)
-		m.aids = append(m.aids, "DROP TRIGGER temp."+name)
+		m.afterDelete = append(m.afterDelete, "DROP TRIGGER temp."+name)
 	}
 	for _, victim := range m.deletedByTriggers(t) {
 		if victim == m.scope.Table {
@@ -79,9 +79,9 @@ func (m *merger) indexForTriggers(t *schema.Table) {
 		if searched && !ref.Child.UniqueOn(ref.From) && !slices.ContainsFunc(ref.Child.Indexes, func(index schema.Index) bool {
 			return index.Where == "" && schema.Holds(ref.From, index.Terms[0].Column)
 		}) {
-			name := fmt.Sprint("main.", schema.OwnPrefix, "children_", len(m.aids))
+			name := fmt.Sprint("main.", schema.OwnPrefix, "children_", len(m.afterDelete))
 			m.s.Exec("CREATE INDEX %s ON %s (%s)", name, sqltext.Name(ref.Child.Name), schema.Names("", ref.From))
-			m.aids = append(m.aids, "DROP INDEX "+name)
+			m.afterDelete = append(m.afterDelete, "DROP INDEX "+name)
 		}
 	}
 }

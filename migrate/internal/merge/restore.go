@@ -117,6 +117,7 @@ func (j *Journal) restoreMerge(scope Scope, entries, logs []entry) {
 		}
 	}
 	for _, e := range entries {
+		j.refuseStrayText(e)
 		j.s.Stage("restoring %s", e.Table)
 		j.s.Doing("restoring rows of "+e.Table+" from "+e.Log, func() {
 			if e.Action == repointed {

@@ -13,8 +13,13 @@ type write struct {
 	table string
 }
 
-// writtenOnDelete returns what deleting a row of table can set off, through any chain of triggers.
+// writtenOnDelete returns what deleting a row of table can set off.
 func (j *Journal) writtenOnDelete(table string) map[write]bool {
+	return j.effects(write{schema.Delete, table})
+}
+
+// effects returns what a write can set off, through any chain of triggers.
+func (j *Journal) effects(first write) map[write]bool {
 	writes := map[write]bool{}
 	var visit func(write)
 	visit = func(cause write) {
@@ -28,7 +33,7 @@ func (j *Journal) writtenOnDelete(table string) map[write]bool {
 			}
 		}
 	}
-	visit(write{schema.Delete, table})
+	visit(first)
 	return writes
 }
 
@@ -96,25 +101,4 @@ func (j *Journal) withUpkeepOnly(tables []*schema.Table, events []schema.Verb, w
 	}
 	work()
 	j.s.ExecAll(append(after, originals...)...)
-}
-
-// ReindexText rebuilds the full-text tables whose content is a changed table, and that no trigger keeps in step with it.
-func (j *Journal) ReindexText() {
-	for _, change := range j.Changes {
-		writes := j.writtenOnDelete(change.Table)
-		for _, o := range j.schema.Objects {
-			name := sqltext.Fold(o.Name)
-			if !o.Virtual() || writes[write{schema.Insert, name}] || writes[write{schema.Delete, name}] {
-				continue
-			}
-			arguments := sqltext.Scan(o.SQL).After("USING")
-			if sqltext.Has([]string{"fts4", "fts5"}, arguments.At(0).Value()) &&
-				slices.ContainsFunc(arguments.Inside().Split(","), func(option sqltext.Tokens) bool {
-					return option.At(0).Is("content") && option.At(1).Is("=") && sqltext.Same(option.At(2).Value(), change.Table)
-				}) {
-				j.s.Stage("rebuilding %s", o.Name)
-				j.s.Exec("INSERT INTO %s (%s) VALUES ('rebuild')", sqltext.Main(o.Name), sqltext.Name(o.Name))
-			}
-		}
-	}
 }

@@ -24,6 +24,21 @@ type Object struct {
 // Virtual reports whether o is a virtual table.
 func (o Object) Virtual() bool { return strings.HasPrefix(o.SQL, "CREATE VIRTUAL") }
 
+// FullText reports whether o is a full-text table, and whether it has an option that names its content table, or none.
+func (o Object) FullText() (is, external bool, content string) {
+	if !o.Virtual() {
+		return false, false, ""
+	}
+	module := sqltext.Scan(o.SQL).After("USING")
+	is = sqltext.Has([]string{"fts3", "fts4", "fts5"}, module.At(0).Value())
+	for _, option := range module.Inside().Split(",") {
+		if is && option.At(0).Is("content") && option.At(1).Is("=") {
+			return true, true, option.At(2).Value()
+		}
+	}
+	return is, false, ""
+}
+
 // Ordinary reports whether o is a table that holds a user's rows.
 func (o Object) Ordinary() bool {
 	return o.Type == "table" && !o.Temp && !o.Virtual() &&
@@ -108,13 +123,13 @@ func (sc *Schema) FreeName(name string) string {
 	}
 }
 
-// Table describes a table that is not virtual, or returns nil.
+// Table describes a table that stores its own rows, or returns nil.
 func (sc *Schema) Table(name string) *Table {
 	if t, ok := sc.tables[sqltext.Fold(name)]; ok {
 		return t
 	}
 	o, ok := sc.Find(name, "table")
-	if !ok || o.Virtual() {
+	if text, external, _ := o.FullText(); !ok || o.Virtual() && (!text || external) {
 		return nil
 	}
 	t := sc.describe(o)

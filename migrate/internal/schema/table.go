@@ -141,9 +141,12 @@ func (sc *Schema) describe(o Object) *Table {
 		Name, Type, Dflt string
 		PK, Hidden       int
 	}
-	sc.s.Select(&rows, "SELECT name, type, coalesce(dflt_value, '') AS dflt, pk, hidden FROM pragma_table_xinfo(%s, 'main')",
+	sc.s.Select(&rows, "SELECT name, type, coalesce(dflt_value, '') AS dflt, pk, hidden FROM pragma_table_xinfo(%s, 'main') WHERE hidden <> 1",
 		sqltext.String(o.Name))
 	definitions := sqltext.Scan(o.SQL).Inside().Split(",")
+	if o.Virtual() {
+		definitions = make([]sqltext.Tokens, len(rows))
+	}
 	keyOrder := map[string]int{}
 	for i, row := range rows[:min(len(rows), len(definitions))] {
 		c := Column{Name: row.Name, Type: row.Type, Default: row.Dflt, Definition: definitions[i], Stored: row.Hidden == 3}
