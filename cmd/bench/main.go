@@ -17,6 +17,8 @@ func main() {
 	// One verb a line.
 	for _, verb := range []*cobra.Command{
 		speedCommand(),
+		keysCommand(),
+		auditCommand(),
 		patternsCommand(),
 		migrateCommand(),
 	} {

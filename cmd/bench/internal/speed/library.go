@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/PuerkitoBio/purell"
 	"github.com/grafana/clusterurl/pkg/clusterurl"
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
 	"github.com/canonurl/canonurl/canon"
+	"github.com/canonurl/canonurl/cmd/bench/internal/merges"
 )
 
 const jsonRules = `{"drop":["sid","ga_*"],"keep":["ref"],"hosts":{"example.com":{"only":["id"]}}}`
@@ -33,10 +33,7 @@ var goSection = section{
 				return key
 			}),
 			t.calling("recipe", Recipe),
-			t.calling("purell", func(raw string) string {
-				key, _ := purell.NormalizeURLString(raw, purell.FlagsUsuallySafeGreedy|purell.FlagRemoveFragment|purell.FlagSortQuery)
-				return key
-			}),
+			t.calling("purell", merges.Purell),
 			t.calling("nlnwa/whatwg-url", func(raw string) string {
 				parsed, err := whatwg.Parse(raw)
 				if err != nil {
