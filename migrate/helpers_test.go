@@ -1,6 +1,7 @@
 package migrate_test
 
 import (
+	"context"
 	"database/sql"
 	"fmt"
 	"path/filepath"
@@ -155,16 +156,18 @@ func (db database) expectSound(err error) {
 // refuses checks that Apply fails with a message that holds want, and changes nothing.
 func (db database) refuses(key migrate.Key, want string) {
 	db.t.Helper()
-	before := db.dump()
-	_, err := migrate.Apply(db.t.Context(), db, key)
-	expectError(db.t, err, want)
-	db.expectDump(before)
+	db.refusal(migrate.Apply, key, want)
 }
 
 func (db database) refusesUndo(key migrate.Key, want string) {
 	db.t.Helper()
+	db.refusal(migrate.Undo, key, want)
+}
+
+func (db database) refusal(call func(context.Context, migrate.DB, migrate.Key) (migrate.Report, error), key migrate.Key, want string) {
+	db.t.Helper()
 	before := db.dump()
-	_, err := migrate.Undo(db.t.Context(), db, key)
+	_, err := call(db.t.Context(), db, key)
 	expectError(db.t, err, want)
 	db.expectDump(before)
 }

@@ -77,7 +77,7 @@ func (j *job) preconditions(triggers []schema.Object) []string {
 		}
 	}
 	if !k.NonUnique {
-		all = append(all, precondition{t.Name + "." + k.Column + " has duplicates: merge them with canonurl migrate --keep", j.scope(k).Groups()})
+		all = append(all, precondition{t.Name + "." + k.Column + " has duplicates: merge them with canonurl migrate --keep", j.scope(k).Groups("1", "NULL")})
 	}
 	return []string{
 		"DROP TABLE IF EXISTS temp._canonurl_ready",

@@ -35,14 +35,12 @@ func (scope Scope) rows() string {
 	return fmt.Sprintf("FROM %s WHERE (%s)", scope.Table.Ref(), cmp.Or(scope.Where, "1"))
 }
 
-// Groups is a query with a row, which has these aggregates, for each set of duplicates.
-func (scope Scope) Groups(aggregates ...string) string {
+// Groups is a query with a row for each set of duplicates. results can aggregate _canonurl_id, which is id.
+func (scope Scope) Groups(results, id string) string {
 	selected, names, known := scope.terms()
-	for _, aggregate := range aggregates {
-		selected += ", " + aggregate
-	}
-	// The max() keeps SQLite from moving the test for NULL into the scan, where it would compute each key twice.
-	return fmt.Sprintf("SELECT %s %s GROUP BY %s HAVING count(*) > 1 AND max(%s)", selected, scope.rows(), names, known)
+	// The LIMIT keeps SQLite from merging the queries, which would sort the URLs too and compute each key again.
+	return fmt.Sprintf("SELECT %s FROM (SELECT %s, %s AS _canonurl_id %s LIMIT -1)\n  WHERE %s GROUP BY %s HAVING count(*) > 1",
+		results, selected, id, scope.rows(), known, names)
 }
 
 // Find pairs each duplicate with its survivor.
@@ -56,11 +54,10 @@ func Find(s *session.Session, scope Scope) Pairs {
 	}
 	if !t.WithoutRowid && scope.OrderBy == "" {
 		// One plain sort is several times faster than the window below.
-		id := schema.Names("", t.ID)
-		p.Count = s.Exec(`INSERT INTO %s SELECT member.value, _canonurl_survivor FROM (
+		p.Count = s.Exec(`INSERT INTO %s SELECT member.value, survivor FROM (
   %s
-), json_each('[' || _canonurl_members || ']') AS member WHERE member.value <> _canonurl_survivor ORDER BY 1`,
-			p.Name, scope.Groups(winner+"("+id+") AS _canonurl_survivor", "group_concat("+id+") AS _canonurl_members"))
+), json_each('[' || members || ']') AS member WHERE member.value <> survivor ORDER BY 1`,
+			p.Name, scope.Groups(winner+"(_canonurl_id) AS survivor, group_concat(_canonurl_id) AS members", schema.Names("", t.ID)))
 		return p
 	}
 	order := sqltext.Join(t.ID, ", ", func(_ int, c schema.Column) string { return sqltext.Name(c.Name) + direction })
