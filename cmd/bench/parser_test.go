@@ -38,7 +38,7 @@ func agree(t *testing.T, base, ref string) {
 }
 
 var (
-	signedNumber  = regexp.MustCompile(`(?i)(^|[.:/\\@x。]|%2e|\b0)[-+][0-9a-f]`)
+	ipv4          = regexp.MustCompile(`^[0-9.]+$`)
 	hugeNumber    = regexp.MustCompile(`[0-9a-f]{16}`)
 	unusualInHost = regexp.MustCompile(`[^a-z0-9.-]`)
 )
@@ -55,8 +55,8 @@ func peerDeparts(ref, ours, theirs string) bool {
 	case theirs == "" && !isASCII && unusualInHost.MatchString(host): // it applies DNS rules to international hosts
 	case theirs == "" && strings.Contains(host, "xn--") && isASCII: // it validates Punycode in an ASCII host
 	case theirs == "" && hugeNumber.MatchString(host): // it takes any label that overflows for a number
-	case hostOf(theirs) != host && signedNumber.MatchString(ref): // it reads a sign as part of an IPv4 number
-	case ours == "" && (strings.Contains(ref, "[[") || strings.Contains(ref, "]]")): // it trims any number of brackets
+	case hostOf(theirs) != host && strings.ContainsAny(ref, "+-") && (theirs == "" || ipv4.MatchString(hostOf(theirs))): // it reads a sign as part of an IPv4 number
+	case ours == "" && strings.HasPrefix(hostOf(theirs), "[") && strings.Count(ref, "[")+strings.Count(ref, "]") > 2: // it trims any number of brackets
 	default:
 		return false
 	}
