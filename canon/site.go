@@ -22,7 +22,7 @@ func (k *keyer) applySite(pairs []pair) (*known.Page, outcome) {
 	if subdomain != "" && home[0] == '*' {
 		home = k.Join(subdomain, home[1:])
 	}
-	if k.mayMoveTo(home) {
+	if (host.IsAlias || len(home) != len(k.Host)) && k.mayMoveTo(home) {
 		k.set("site-host", &k.Host, home)
 	}
 

@@ -8,8 +8,9 @@ import (
 
 // Host is one name of a site.
 type Host struct {
-	Site *Site
-	Home string // the name that keys use
+	Site    *Site
+	Home    string // the name that keys use
+	IsAlias bool   // of Home, by more than "www."
 
 	name        string // without "www." and "*"
 	first, last uint64 // its first and last eight bytes, which nearly always make up all of it
@@ -39,7 +40,7 @@ func newHostIndex() *hostIndex {
 					slot = (slot + 1) % uint(len(x.slots))
 				}
 				x.slots[slot] = uint16(len(x.hosts))
-				x.hosts = append(x.hosts, Host{site, home, name, first, last})
+				x.hosts = append(x.hosts, Host{site, home, alias != home, name, first, last})
 				if wild {
 					x.wildEndings[endingOf(last)] = true
 				}

@@ -1,6 +1,10 @@
 package known
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/text"
+)
 
 // VariantLabel returns the length of the label and dot at the start of host that name another edition
 // of the same site, or 0.
@@ -25,10 +29,16 @@ var indexFiles = words(`
 
 // IndexFile returns the length of the slash and file at the end of path that a server shows for a folder, or 0.
 func IndexFile(path string) int {
-	for size := len("/index.htm"); size <= min(len("/default.html"), len(path)); size++ {
-		if ending := path[len(path)-size:]; ending[0] == '/' && indexFiles.Has(ending[1:]) {
-			return size
-		}
+	n := len(path)
+	if n < len("/index.htm") {
+		return 0
+	}
+	dot := n - len(".htm") - text.Bit(path[n-len(".html")] == '.') - 2*text.Bit(path[n-len(".shtml")] == '.')
+	if stemEnd := path[dot-2 : dot]; stemEnd != "ex" && stemEnd != "lt" { // as in nearly every path
+		return 0
+	}
+	if slash := strings.LastIndexByte(path, '/'); indexFiles.Has(path[slash+1:]) {
+		return n - slash
 	}
 	return 0
 }

@@ -34,3 +34,16 @@ func Bit(b bool) (bit int) {
 	}
 	return bit
 }
+
+// Run returns a+b+c without copying, if they are slices of whole that follow one another.
+func Run(whole, a, b, c string) (string, bool) {
+	start, size := address(a), len(a)+len(b)+len(c)
+	offset := start - address(whole)
+	if offset > uintptr(len(whole)) || size > len(whole)-int(offset) ||
+		b != "" && address(b) != start+uintptr(len(a)) || c != "" && address(c) != start+uintptr(size-len(c)) {
+		return "", false
+	}
+	return whole[offset:][:size], true
+}
+
+func address(s string) uintptr { return uintptr(unsafe.Pointer(unsafe.StringData(s))) }

@@ -18,7 +18,7 @@ var (
 
 // authority reads userinfo, host and port, and goes on to the path.
 func (p *Parser) authority(in string) Failure {
-	p.HasHost = true
+	p.HasHost, p.input = true, in
 	end := notPlainHost.Next(in, 0)
 	p.Host = in[:end]
 	if end == 0 || end < len(in) && !authorityEnd.Has(in[end]) || endsInNumber(p.Host) {

@@ -32,9 +32,11 @@ func domainToASCII(domain string) (string, Failure) {
 	if err != nil {
 		return "", InvalidHost
 	}
-	// A label that came as Punycode hid its code points from the check above.
-	if decoded, err := idna.Punycode.ToUnicode(ascii); err != nil || strings.ContainsFunc(decoded, dependsOnToolchain) {
-		return "", InvalidHost
+	// A label that came as Punycode, and so with hyphens, hid its code points from the check above.
+	if strings.ContainsAny(domain, "-\uFE63\uFF0D") {
+		if decoded, err := idna.Punycode.ToUnicode(ascii); err != nil || strings.ContainsFunc(decoded, dependsOnToolchain) {
+			return "", InvalidHost
+		}
 	}
 	return ascii, ""
 }

@@ -2,7 +2,11 @@
 // those that are not UTF-8 are percent-encoded as they are, never replaced.
 package whatwg
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/text"
+)
 
 // URL is a parsed URL. A component that needed no change is a slice of the input; the others live in the
 // parser's scratch space. Optional components hold their delimiter, so that absent and empty differ.
@@ -20,6 +24,7 @@ type URL struct {
 	Kind    Kind
 	Changes Change
 	lacks   Marks
+	input   string // from the authority on
 }
 
 // MayHold reports false only if the path, query and fragment, as parsed, hold none of marks.
@@ -83,6 +88,9 @@ func (u *URL) Append(dst []byte) []byte {
 		dst = append(append(dst, u.Scheme...), ":/."...) // or the path would read as a host
 	default:
 		dst = append(append(dst, u.Scheme...), ':')
+	}
+	if run, ok := text.Run(u.input, u.Host, u.Path, u.Query); ok && len(u.Userinfo)+len(u.Port)+len(u.Fragment) == 0 {
+		return append(dst, run...)
 	}
 	if u.Userinfo != "" {
 		dst = append(dst, u.Userinfo...)
