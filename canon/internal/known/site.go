@@ -37,6 +37,8 @@ type Page struct {
 	// Target makes this a redirect wrapper. It lists the parameters that can hold the target,
 	// or is WholeQuery or RestOfPath.
 	Target string
+	// Unescaped says that the wrapper leaves "&" in its target, which is therefore in doubt if other pairs follow.
+	Unescaped bool
 	// Example is a URL, a space and its key. It runs as a test.
 	Example string
 

@@ -13,7 +13,9 @@ var wrappers = []Site{
 	wrapper("*.safelinks.protection.outlook.com", "/", "url", "https://eur01.safelinks.protection.outlook.com/?url=https%3A%2F%2Fexample.com%2Fa&data=05"),
 	wrapper("out.reddit.com", "/**", "url", "https://out.reddit.com/t3_1abc?url=https%3A%2F%2Fexample.com%2Fa&token=AQ"),
 	wrapper("duckduckgo.com", "/l", "uddg", "https://duckduckgo.com/l/?uddg=https%3A%2F%2Fexample.com%2Fa&rut=1"),
-	wrapper("steamcommunity.com", "/linkfilter", "url u", "https://steamcommunity.com/linkfilter/?url=https://example.com/a"),
+	{Hosts: "steamcommunity.com", Pages: []Page{
+		{Path: "/linkfilter", Target: "url u", Unescaped: true, Example: "https://steamcommunity.com/linkfilter/?url=https://example.com/a https://example.com/a"},
+	}},
 	wrapper("vk.com=m.vk.com", "/away.php", "to", "https://vk.com/away.php?to=https%3A%2F%2Fexample.com%2Fa"),
 	wrapper("t.umblr.com", "/redirect", "z", "https://t.umblr.com/redirect?z=https%3A%2F%2Fexample.com%2Fa&t=Nj"),
 	wrapper("href.li", "/", WholeQuery, "https://href.li/?https://example.com/a"),
