@@ -37,6 +37,9 @@ func oddsOfRandom(s string, has class) int {
 	if n := len(s) - len("V2"); n > 0 && classes[s[n-1]]&lower != 0 && s[n] == 'V' && classes[s[n+1]] == digit {
 		s = s[:n] // getUserV2
 	}
+	if len(s) > len("B2CUser") && s[1] == '2' && classes[s[0]]&classes[s[2]]&upper != 0 && endOfWord(s, 2) == len("B2C") {
+		s = s[len("B2C"):] // B2CUsers
+	}
 	cost := -len(s) * costPerDraw(has)
 	for i := 0; i < len(s); {
 		start := i

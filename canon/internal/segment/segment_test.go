@@ -18,8 +18,8 @@ func TestWordsStay(t *testing.T) {
 		feed face decade facade deadbeef may march
 		security_monitoring_notification_rules validatingwebhookconfigurations dependabot-alerts-and-updates
 		rbac.authorization.k8s.io chat.postMessage oauth.v2.access projects:search $metadata _search @me ~alice
-		getUserById findPetsByIds getJobV2 XMLHttpRequest OAuth2Client ListObjectsV2 DescribeDBInstances
-		get-api-key aws-iam-sts how-to-buy top-10-tips middle-east en-us en-US pt_BR zh-Hans-CN
+		getUserById findPetsByIds getJobV2 XMLHttpRequest OAuth2Client ListObjectsV2 DescribeDBInstances B2CUsers P2SVpnGateways
+		get-api-key aws-iam-sts how-to-buy top-10-tips middle-east en-us en-US es-419 pt_BR zh-Hans-CN
 		caf%C3%A9 %E6%97%A5%E6%9C%AC c%2B%2B Shared%20Documents rechtschreibpruefung wyszukiwarka`) {
 		if got := masked("/" + word); got != "/"+word {
 			t.Errorf("/%s became %s", word, got)

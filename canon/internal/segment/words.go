@@ -26,6 +26,8 @@ func isStandard(name, number string) bool {
 		return true
 	case "ed", "curve", "x":
 		return number == "25519" || number == "448" || number == "509"
+	case "es":
+		return number == "419" // the locale of Latin America
 	case "windows", "cp":
 		return digits == 4 && number[:3] == "125"
 	case "sha", "rsa", "aes", "secp", "prime":
