@@ -2,6 +2,7 @@ package canon
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/segment"
@@ -62,6 +63,9 @@ func (p *patternRules) append(dst []byte, raw string) ([]byte, Reason) {
 // root is the base of relative references, which so get no host unless they name one.
 var root = &whatwg.URL{Scheme: "https", Kind: whatwg.Web, HasHost: true, Path: "/"}
 
+// innerHost is the start of a URL without a scheme, as logs have it for a host that is no domain.
+var innerHost = regexp.MustCompile(`^(localhost|\d+(\.\d+){3}(:\d+)?|[a-z][\w-]+:\d+)/`)
+
 // readReference is read that also takes "/posts/42" and "posts/42", but no lone word or sentence.
 func (k *keyer) readReference(raw string) Reason {
 	if len(raw) > MaxLength {
@@ -75,10 +79,13 @@ func (k *keyer) readReference(raw string) Reason {
 		return Reason(k.Parse(raw, root))
 	}
 	reason := k.read(raw)
-	if reason != NoScheme {
+	if reason != NoScheme && reason != NotAScheme {
 		return reason
 	}
 	raw = strings.TrimFunc(raw, isPadding)
+	if innerHost.MatchString(raw) {
+		return Reason(k.Parse(k.Join("//", raw), root))
+	}
 	first, _, hasSlash := strings.Cut(raw, "/")
 	if !hasSlash || strings.Contains(first, ":") || first != "" && strings.ContainsFunc(raw, isPadding) {
 		return reason

@@ -29,6 +29,10 @@ var goldenPatterns = map[string]map[string]string{
 		"/posts/42?page=2":                                                 "/posts/{id}",
 		" /posts/42/\u00a0":                                                "/posts/{id}",
 		"/my posts/42":                                                     "/my%20posts/{id}",
+		"localhost:8080/posts/42":                                          "https://localhost:8080/posts/{id}",
+		"10.0.0.1/posts/42":                                                "https://10.0.0.1/posts/{id}",
+		"10.0.0.1:81/posts/42":                                             "https://10.0.0.1:81/posts/{id}",
+		"10:30/posts":                                                      "",
 		"posts/42":                                                         "/posts/{id}",
 		"../posts/42":                                                      "/posts/{id}",
 		"/?a=1":                                                            "/",
@@ -102,6 +106,8 @@ func TestInvalidPatternRules(t *testing.T) {
 		`{"routes":["users/{name}"]}`:         "want a slash or a host",
 		`{"routes":["*.example.com/{name}"]}`: "want one host",
 		`{"routes":["/users/:name"]}`:         `"/users/:name": for :name write {name}`,
+		`{"routes":["/users/<int:id>"]}`:      "write {name}",
+		`{"routes":["/users/[name]"]}`:        "write {name}",
 	} {
 		if _, err := canon.ParseRules(spec); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got error %v, want %q", spec, err, want)

@@ -23,7 +23,7 @@ var (
 	placeholder     = regexp.MustCompile(`\{[\w-]+(\.[\w-]+)*\}`)
 	restPlaceholder = regexp.MustCompile(`^\{[\w-]+\.\.\.\}$`)
 	// As literals, the spellings of other routers would silently match nothing.
-	foreignPlaceholder = regexp.MustCompile(`^(:\w+|\*+)$`)
+	foreignPlaceholder = regexp.MustCompile(`^(:\w+|\*+|%3C[\w:]+%3E|\[+\.*[A-Za-z]\w*\]+)$`)
 )
 
 // Parse reads a path that is empty or starts with a slash. It spells literal text as escape does.

@@ -46,11 +46,12 @@ func (l *Learner) Add(url string) (ok bool, err error) {
 	return true, l.add(place)
 }
 
-// canBeRoute is false for what rules refuse or read otherwise: wildcards, /:name, and a path that starts like a host.
+// canBeRoute is false for what rules refuse or read otherwise: wildcards, other routers' placeholders,
+// and a path that starts like a host.
 func canBeRoute(place []byte) bool {
 	host, _, _ := bytes.Cut(place, []byte("/"))
-	return !bytes.ContainsAny(host, "{}*") && !bytes.Contains(place, []byte("/:")) && !bytes.Contains(place, []byte("/*")) &&
-		!bytes.HasPrefix(place, []byte("//"))
+	return !bytes.ContainsAny(host, "{}*") && !bytes.HasPrefix(place, []byte("//")) &&
+		!slices.ContainsFunc([]string{"/:", "/*", "/%3C", "/["}, func(start string) bool { return bytes.Contains(place, []byte(start)) })
 }
 
 // Routes returns the templates, sorted, for the "routes" of canon's rules. Nothing may be added afterwards.

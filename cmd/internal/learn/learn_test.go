@@ -82,12 +82,16 @@ func TestRoutes(t *testing.T) {
 			[][]string{expand(50, "/repos/NAME/xNAME", "/repos/NAME/xNAME/issues/NUMBER", "/repos/NAME/followers")},
 			[]string{"/repos/{name}/followers", "/repos/{name}/{name}", "/repos/{name}/{name}/issues/{id}"},
 		},
+		"handles among pages": {
+			[][]string{expand(9, "/@NAME", "/~NAME/cv"), expand(30, "/@me", "/about", "/login")},
+			[]string{"/@me", "/@{name}", "/~{name}/cv"},
+		},
 		"dated articles": {
 			[][]string{expand(4, "/2024/01/NUMBER/why-we-like-NAME.html")},
 			[]string{"/{id}/{id}/{id}/{name}.html"},
 		},
 		"fixed pages among titles": {
-			[][]string{expand(9, "/why-we-like-NAME"), {"/about", "/contact-us", "/:id", "/*", "/"}},
+			[][]string{expand(9, "/why-we-like-NAME"), {"/about", "/contact-us", "/:id", "/*", "/<id>", "/[id]", "/"}},
 			[]string{"/about", "/contact-us", "/{name}"},
 		},
 		"collections of an API":   {[][]string{expand(60, "/v1/NAMEs", "/v1/NAMEs/NUMBER")}, []string{}},

@@ -56,17 +56,24 @@ func (n *node) absorb(other *node) {
 // generalise joins the children that are values of one variable, and then does so below, where the
 // joined branches give more evidence. Above holds the segments that lead to n.
 func (n *node) generalise(above []string) {
+	for _, sign := range handleSigns {
+		n.join(n.handles(sign), sign+name)
+	}
 	if values := n.values(above); len(values) > 1 {
-		for _, value := range values {
-			delete(n.children, value.text)
-		}
-		joined := n.child(values.placeholder())
-		for _, value := range values {
-			joined.absorb(value.node)
-		}
+		n.join(values, values.placeholder())
 	}
 	for segment, child := range n.children {
 		child.generalise(append(above, segment))
+	}
+}
+
+// join replaces some children of n with one.
+func (n *node) join(values siblings, segment string) {
+	for _, value := range values {
+		delete(n.children, value.text)
+	}
+	for _, value := range values {
+		n.child(segment).absorb(value.node)
 	}
 }
 

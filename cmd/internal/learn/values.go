@@ -17,7 +17,7 @@ func (n *node) values(above []string) siblings {
 		switch {
 		case isID(text):
 			ids = append(ids, sibling{text, child})
-		case text != "":
+		case text != "" && !strings.HasSuffix(text, name):
 			words = append(words, sibling{text, child})
 		}
 	}
@@ -32,6 +32,22 @@ func (n *node) values(above []string) siblings {
 		return nil
 	}
 	return slices.Concat(words, asDeepAs(words, ids))
+}
+
+// handleSigns mark the names of people, even among fixed pages.
+var handleSigns = []string{"@", "~"}
+
+// handles returns the children of n that start with sign, if there are too many to be fixed words such as @me.
+func (n *node) handles(sign string) (handles siblings) {
+	for text, child := range n.children {
+		if strings.HasPrefix(text, sign) && text != sign {
+			handles = append(handles, sibling{text, child})
+		}
+	}
+	if len(handles) < minNames {
+		return nil
+	}
+	return withoutFixed(handles)
 }
 
 // place is where in a path some siblings stand, which says how likely a long list of fixed words is.
@@ -95,8 +111,7 @@ func withoutFixed(words siblings) siblings {
 
 // areNames reports whether words look like a sample of an open set rather than a fixed list.
 func areNames(words siblings, place place) bool {
-	const fewest = 6
-	if len(words) < fewest || words.percent(sibling.isAction) >= 25 {
+	if len(words) < minNames || words.percent(sibling.isAction) >= 25 {
 		return false
 	}
 	// The likelier a fixed list, the more distinct words it takes, and fewer while most URLs bring a new one.
@@ -109,7 +124,7 @@ func areNames(words siblings, place place) bool {
 	switch {
 	case words.percent(sibling.hasDigit) >= 50 && words.percent(sibling.isVersion) < 50:
 		return takes(8, 24)
-	case !areCollections && (2*alike > len(words) || 3*alike > len(words) && alike >= fewest):
+	case !areCollections && (2*alike > len(words) || 3*alike > len(words) && alike >= minNames):
 		return place != afterVersion || takes(24, 24)
 	case place == atRoot || place == afterVersion:
 		return takes(96, 400)
@@ -123,7 +138,7 @@ func areNames(words siblings, place place) bool {
 	return takes(48, 48)
 }
 
-const minTitles = 3
+const minTitles, minNames = 3, 6
 
 // titlesAmong returns the slugs among words if there are enough to be sure, and the short words only
 // where no fixed page is to be expected.
