@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/canonurl/canonurl/canon"
+	"github.com/canonurl/canonurl/cmd/canonurl/internal/hashset"
 )
 
 func newKeyCommand() *cobra.Command {
@@ -22,7 +23,7 @@ There is one line out for each line in, empty where the input has no key.`,
 	unique := cmd.Flags().BoolP("unique", "u", false, "print each key only the first time, and no empty lines")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *unique {
-			cmd.SetOut(&uniqueLines{out: cmd.OutOrStdout(), seen: map[[16]byte]struct{}{}})
+			cmd.SetOut(&uniqueLines{out: cmd.OutOrStdout()})
 		}
 		return filterLines(cmd, args, rules.Append)
 	}
@@ -32,15 +33,14 @@ There is one line out for each line in, empty where the input has no key.`,
 // uniqueLines leaves out empty and repeated lines, remembering only their hashes.
 type uniqueLines struct {
 	out  io.Writer
-	seen map[[16]byte]struct{}
+	seen hashset.Set
 	kept []byte
 }
 
 func (u *uniqueLines) Write(lines []byte) (int, error) {
 	u.kept = u.kept[:0]
 	for line := range bytes.Lines(lines) {
-		before := len(u.seen)
-		if u.seen[canon.HashKey(line)] = struct{}{}; len(u.seen) > before && line[0] != '\n' {
+		if line[0] != '\n' && u.seen.Add(canon.HashKey(line)) {
 			u.kept = append(u.kept, line...)
 		}
 	}

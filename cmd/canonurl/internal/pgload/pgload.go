@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/canonurl/canonurl/canon"
+	"github.com/canonurl/canonurl/cmd/canonurl/internal/hashset"
 	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
 	"github.com/canonurl/canonurl/cmd/canonurl/internal/load"
 )
@@ -75,11 +76,8 @@ func (*Table) Unfit(r linkfile.Record) string {
 
 // Sift implements [load.Target]. It leaves a batch with one row for each key.
 func (*Table) Sift(rows []load.Row) []load.Row {
-	seen := make(map[[16]byte]bool, len(rows))
-	return slices.DeleteFunc(rows, func(r load.Row) (repeated bool) {
-		repeated, seen[r.Hash] = seen[r.Hash], true
-		return repeated
-	})
+	var seen hashset.Set
+	return slices.DeleteFunc(rows, func(r load.Row) bool { return !seen.Add(r.Hash) })
 }
 
 // Add implements [load.Target].

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/canonurl/canonurl/cmd/canonurl/internal/hashset"
 	"github.com/canonurl/canonurl/cmd/canonurl/internal/load"
 )
 
@@ -13,7 +14,7 @@ const (
 	rowsPerStatement = 64
 	maxParameters    = 32766 // SQLite's limit for a statement
 	minBulkRows      = 1000
-	maxSeen          = 1_200_000
+	maxSeen          = 1_700_000 // as many as fit in 32 MiB
 )
 
 // bulkLoad fills an empty table without its index, which is several times
@@ -21,7 +22,7 @@ const (
 type bulkLoad struct {
 	index schemaObject
 
-	seen       map[[16]byte]struct{}
+	seen       hashset.Set
 	maxSeen    int
 	overflowed bool // whether duplicates may have got past seen
 }
@@ -40,19 +41,17 @@ func (t *Table) planBulk(ctx context.Context, objects []schemaObject) error {
 		AND (SELECT group_concat(name) FROM pragma_index_info(?1)) IS ?2
 		AND (SELECT "unique" AND NOT partial AND origin = 'c' FROM pragma_index_list(?3))`, others[0].Name, t.key.KeyColumn, t.key.Table)
 	if possible {
-		t.bulk = &bulkLoad{index: others[0], seen: map[[16]byte]struct{}{}, maxSeen: maxSeen}
+		t.bulk = &bulkLoad{index: others[0], maxSeen: maxSeen}
 	}
 	return err
 }
 
 // repeats reports whether an earlier row is known to have had r's key.
 func (b *bulkLoad) repeats(r load.Row) bool {
-	before := len(b.seen)
-	if before < b.maxSeen {
-		b.seen[r.Hash] = struct{}{}
-		return len(b.seen) == before
+	if b.seen.Len() < b.maxSeen {
+		return !b.seen.Add(r.Hash)
 	}
-	_, known := b.seen[r.Hash]
+	known := b.seen.Has(r.Hash)
 	b.overflowed = b.overflowed || !known
 	return known
 }
