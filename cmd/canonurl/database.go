@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,9 @@ func openDatabase(ctx context.Context, path string, mode access) (*sqlx.DB, erro
 	if isConnectionString(path) {
 		return nil, errors.New("expected the path of an SQLite file; only import writes to a server, given as postgres://USER@HOST/DATABASE")
 	}
+	if slices.Contains([]string{"", "-", ":memory:"}, path) || strings.HasPrefix(path, "file:") {
+		return nil, fmt.Errorf("expected the path of an SQLite file, not %q", path)
+	}
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist) && mode != create:
 		return nil, fmt.Errorf("%s: no such database file", path)
@@ -44,7 +48,7 @@ func openDatabase(ctx context.Context, path string, mode access) (*sqlx.DB, erro
 	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: "mode=" + string(mode)}
 	db, err := sqlfunc.Open(dsn.String())
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err)) // without the DSN
 	}
 	// SQLite notices that a file is no database only when it first reads it.
 	if _, err := db.ExecContext(ctx, "SELECT 1 FROM sqlite_master LIMIT 1"); err != nil {
@@ -60,7 +64,7 @@ func isConnectionString(arg string) bool {
 // hidePasswords takes connection strings out of a message that quotes an
 // argument, as one does when the arguments are in the wrong order.
 func hidePasswords(message string, args []string) string {
-	secret := regexp.MustCompile(`(?is)postgres(ql)?(\+\w+)?://.*|^.*password\s*=.*`)
+	secret := regexp.MustCompile(`(?is)postgres(ql)?(\+\w+)?://.*|\w+:/+[^/:]*:.*@.*|^.*password\s*=.*`)
 	for _, arg := range args {
 		if text := secret.FindString(arg); text != "" {
 			const hidden = "[connection string]"

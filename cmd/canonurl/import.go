@@ -42,7 +42,7 @@ An import that was interrupted can be run again.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		database, paths := args[0], args[1:]
 		if opts.Table == "" {
-			return errors.New("--table is empty")
+			return usageError{errors.New("--table is empty")}
 		}
 		if err := input.check(paths); err != nil {
 			return err

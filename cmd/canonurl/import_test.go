@@ -60,10 +60,10 @@ func TestImportExports(t *testing.T) {
 
 func TestImportMatchesColumnsByName(t *testing.T) {
 	db := newDatabase(t, `CREATE TABLE "my links" (id INTEGER PRIMARY KEY, url TEXT, title TEXT, star_count INTEGER) STRICT`)
-	file := writeFile(t, "a.csv", "Link,TITLE,Star Count,url_key,\"x\"\"); --\",title\nhttps://a.com/1,A,,k,x,B\n")
+	file := writeFile(t, "a.csv", "Link,TITLE,Star Count,url_key,\"x\"\"); --\",title,oid\nhttps://a.com/1,A,,k,x,B,7\n")
 	mustRun(t, "import", db, file, "--table", "my links")
 	equal(t, mustRun(t, "sql", "--json", db, `SELECT * FROM "my links"`),
-		`[{"id":1,"url":"https://a.com/1","title":"A","star_count":null,"url_key":"https://a.com/1","source_url_key":"k","x\"); --":"x","title_2":"B"}]`+"\n")
+		`[{"id":1,"url":"https://a.com/1","title":"A","star_count":null,"url_key":"https://a.com/1","source_url_key":"k","x\"); --":"x","title_2":"B","source_oid":"7"}]`+"\n")
 
 	mustRun(t, "import", db, writeFile(t, "b.json", `[{"url":"a.com/2","star_count":4,"extra":1}]`), "--table", "my links", "--no-new-columns")
 	equal(t, query(t, db, `SELECT star_count, (SELECT count(*) FROM pragma_table_info('my links') WHERE name = 'extra') FROM "my links" WHERE id = 2`), "4\t0")
@@ -90,6 +90,18 @@ func TestFailedImportChangesNothing(t *testing.T) {
 	mustFail(t, "canonurl migrate", "import", db, good, "--table", "plain")
 	mustFail(t, "not a database", "import", good, db)
 	equal(t, query(t, db, "SELECT count(*) FROM links; SELECT name FROM pragma_table_info('links')"), "0\nurl\nslug")
+}
+
+func TestImportRefusesWhatIsNoDatabaseFile(t *testing.T) {
+	file := writeFile(t, "a.txt", "a.com/1")
+	t.Chdir(t.TempDir())
+	for _, db := range []string{"", "-", ":memory:", "file:a.db?mode=rwc"} {
+		mustFail(t, "expected the path of an SQLite file", "import", db, file)
+	}
+	mustFail(t, "[connection string]", "import", "postgres:/ann:secret@host/db", file)
+	if res := run(t, "", "import", "a.db", file, "--format", "xml"); res.code != exitUsage {
+		t.Errorf("%+v", res)
+	}
 }
 
 func TestInterruptedImportRunsAgain(t *testing.T) {

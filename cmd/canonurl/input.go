@@ -55,7 +55,10 @@ func (in *inputFlags) check(paths []string) error {
 			return fmt.Errorf("%s: a folder, not a file", path)
 		}
 	}
-	return in.Validate()
+	if err := in.Validate(); err != nil {
+		return usageError{err}
+	}
+	return nil
 }
 
 func (in *inputFlags) readFile(ctx context.Context, cmd *cobra.Command, path string, emit func(linkfile.Record) error) error {

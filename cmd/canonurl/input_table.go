@@ -25,10 +25,9 @@ func isDatabase(path string) bool {
 		return false
 	}
 	defer file.Close()
-	const magic = "SQLite format 3\x00"
-	head := make([]byte, len(magic))
+	head := make([]byte, len(linkfile.SQLiteMagic))
 	_, err = file.ReadAt(head, 0)
-	return err == nil && string(head) == magic
+	return err == nil && string(head) == linkfile.SQLiteMagic
 }
 
 // sourceTable is the table of links in an input that is an SQLite database.

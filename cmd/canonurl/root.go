@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-sqlite3"
@@ -42,7 +43,7 @@ func newRootCommand() *cobra.Command {
 // execute runs one command line.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
 	root := newRootCommand()
-	root.SetArgs(args)
+	root.SetArgs(protectComments(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -64,6 +65,17 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return usageError{fmt.Errorf("%s\nusage: %s\nRun '%s --help' for more", strings.TrimSpace(err.Error()), cmd.UseLine(), cmd.CommandPath())}
 	}
 	return err
+}
+
+// protectComments keeps SQL that starts with a comment from being read as a flag.
+func protectComments(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "--") && strings.ContainsAny(name, " \n") {
+			args[i] = " " + arg
+		}
+	}
+	return args
 }
 
 func version() string {

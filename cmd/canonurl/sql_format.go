@@ -109,6 +109,10 @@ func printCSV(out *bufio.Writer, names []string, rows iter.Seq[[]driver.Value]) 
 				cells[i] = valueText(value)
 			}
 		}
+		if len(cells) == 1 && cells[0] == "" {
+			w.Flush()
+			_, _ = out.WriteString(`""`) // readers pass over an empty line
+		}
 		if err := w.Write(cells); err != nil {
 			return err
 		}

@@ -19,6 +19,7 @@ func TestSQLFormats(t *testing.T) {
 		equal(t, mustRun(t, "sql", ":memory:", flag, values), want)
 	}
 	equal(t, mustRun(t, "sql", "--json", ":memory:", "SELECT 1 WHERE 0"), "[]\n")
+	equal(t, mustRun(t, "sql", ":memory:", "-- a comment\nSELECT NULL AS a", "--csv"), "a\n\"\"\n")
 	equal(t, query(t, ":memory:", "SELECT 0.1, 1e300, 1e-7, -9e999"), "0.1\t1.0e+300\t1.0e-07\t-9.0e+999")
 }
 

@@ -1,6 +1,7 @@
 package linkfile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -233,18 +234,15 @@ func (r *reading) urlColumn(names []string, wanted string) (int, error) {
 		return 0, fmt.Errorf("no column %q among %q", wanted, names)
 	}
 
-	var choices []string
-	for i, name := range names {
+	var choices []int
+	for i := range names {
 		if 2*links[i] >= most {
-			column = i
-			if name == "" {
-				name = strconv.Itoa(i + 1)
-			}
-			choices = append(choices, name)
+			choices = append(choices, i)
 		}
 	}
-	if len(choices) > 1 {
-		return 0, fmt.Errorf("the columns %q all hold links: choose one with --column", choices)
+	name := func(i int) string { return cmp.Or(names[i], strconv.Itoa(i+1)) }
+	if choices = withoutAsides(choices, name); len(choices) > 1 {
+		return 0, fmt.Errorf("the columns %q and %q both hold links: choose one with --column", name(choices[0]), name(choices[1]))
 	}
-	return column, nil
+	return choices[0], nil
 }

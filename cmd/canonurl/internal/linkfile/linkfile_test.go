@@ -101,6 +101,8 @@ func TestEncodings(t *testing.T) {
 		{name: "Latin-1 named", opts: Options{Encoding: "latin1"}, text: "https://a.com/\xe9\n", want: want},
 		{name: "bytes as they are", opts: Options{Encoding: "utf-8"}, text: "https://a.com/\xe9\n", want: "1 https://a.com/\xe9"},
 		{name: "unknown encoding", opts: Options{Encoding: "klingon"}, want: `error: unknown --encoding "klingon"`},
+		{name: "xz", text: "\xfd7zXZ\x00", want: "error: unpack it first"},
+		{name: "gzip of a database", text: gzipped(t, SQLiteMagic), want: "error: an SQLite database"},
 		{name: "workbook", text: "PK\x03\x04....", want: "error: save the sheet as CSV"},
 	})
 }

@@ -1,8 +1,10 @@
 package linkfile
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/canonurl/canonurl/canon"
 )
@@ -25,6 +27,22 @@ func nameRank(name, wanted string) int {
 		return i
 	}
 	return unnamed
+}
+
+// isAside reports whether a column's name says that its links are beside the
+// point: a title that happens to be one, or a picture.
+func isAside(name string) bool { return asideNames().MatchString(name) }
+
+var asideNames = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(title|description)$|image|img|icon|thumb|cover|avatar|logo|photo`)
+})
+
+// withoutAsides narrows the columns that hold links, unless that would leave none.
+func withoutAsides(columns []int, name func(int) string) []int {
+	if rest := slices.DeleteFunc(slices.Clone(columns), func(i int) bool { return isAside(name(i)) }); len(rest) > 0 {
+		return rest
+	}
+	return columns
 }
 
 // isLink reports whether text is a URL with a host. It guides the choice of

@@ -23,7 +23,7 @@ func readTable(lines *lineReader, l layout, trustQuotes bool, emit func(Record) 
 			r.Fault = "above the header"
 		case next.line <= l.headerLine || width == 0:
 			continue
-		case width > len(l.names) && l.separator != "\t":
+		case width > len(l.names) && l.separator != "\t" && !l.spaceEndsLink(next):
 			// The extra separator may be part of the URL, which would be cut short.
 			r.Fault = fmt.Sprintf("%d cells where other rows have %d, so a %q needs quotes", width, len(l.names), l.separator)
 		case !trustQuotes && hidesRows(&rows, next, l):
@@ -36,6 +36,11 @@ func readTable(lines *lineReader, l layout, trustQuotes bool, emit func(Record) 
 			return err
 		}
 	}
+}
+
+// spaceEndsLink reports whether a row starts with its link and a space, as "URL | title" does.
+func (l layout) spaceEndsLink(r row) bool {
+	return l.urlColumn == 0 && strings.HasPrefix(r.text, r.cells[0]+" ")
 }
 
 // hidesRows reports whether a row of several lines could as well be several

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -14,6 +15,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
+
+// SQLiteMagic starts every SQLite database.
+const SQLiteMagic = "SQLite format 3\x00"
 
 const encodingAdvice = "name its encoding with --encoding, such as windows-1252 or utf-16le (utf-8 takes the bytes as they are)"
 
@@ -23,19 +27,8 @@ func openText(r io.Reader, label string) (*bufio.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	raw := bufio.NewReaderSize(r, chunkSize)
-	magic, err := peek(raw, 4)
-	if err != nil {
+	if r, err = unpack(r, true); err != nil {
 		return nil, err
-	}
-	r = raw
-	switch {
-	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
-		if r, err = gzip.NewReader(raw); err != nil {
-			return nil, err
-		}
-	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
-		return nil, errors.New("this is a ZIP archive or a workbook: unpack it, or save the sheet as CSV")
 	}
 	r = transform.NewReader(r, unicode.BOMOverride(decoder))
 	if label != "" {
@@ -48,6 +41,27 @@ func openText(r io.Reader, label string) (*bufio.Reader, error) {
 		err = errors.New("the file is full of NUL bytes, so it is not UTF-8 text: " + encodingAdvice)
 	}
 	return text, err
+}
+
+// unpack undoes gzip, and refuses the other kinds of file that are no text.
+func unpack(r io.Reader, mayBeGzip bool) (io.Reader, error) {
+	raw := bufio.NewReaderSize(r, chunkSize)
+	head, err := peek(raw, len(SQLiteMagic))
+	startsWith := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
+	switch {
+	case err != nil:
+	case startsWith("\x1f\x8b") && mayBeGzip:
+		if r, err = gzip.NewReader(raw); err == nil {
+			return unpack(r, false)
+		}
+	case startsWith("PK\x03\x04") || startsWith("\xd0\xcf\x11\xe0"):
+		err = errors.New("this is a ZIP archive or a workbook: unpack it, or save the sheet as CSV")
+	case slices.ContainsFunc([]string{"\x1f\x8b", "BZh9", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "mozLz4"}, startsWith):
+		err = errors.New("the file is compressed, and only plain gzip is read: unpack it first")
+	case startsWith(SQLiteMagic):
+		err = errors.New("an SQLite database is read only from a file of its own: unpack or save it, and give its path")
+	}
+	return raw, err
 }
 
 // FollowBOM decodes text as its byte-order mark says, and passes other text on as it is.

@@ -84,7 +84,7 @@ func (t *Table) declareColumns(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, alias := range []string{"rowid", "_rowid_"} {
+	for _, alias := range []string{"rowid", "_rowid_", "oid"} {
 		t.columns.Declare(&load.Column{Name: alias, Reserved: true})
 	}
 	textual := regexp.MustCompile(`^$|^ANY$|CHAR|CLOB|TEXT`)
