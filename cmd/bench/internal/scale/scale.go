@@ -33,7 +33,7 @@ CREATE TABLE visits (id INTEGER PRIMARY KEY, link_id INTEGER NOT NULL REFERENCES
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %[1]d)
 INSERT INTO links SELECT i, format('https://site%%d.example.com/articles/%%x/notes-on-things', page * 7919 %% 5003, page * 2654435761 %% 4294967296)
   || iif(page = i, '', '/?utm_source=feed#top'), 'Title of page ' || page, 1700000000 + i
-FROM (SELECT i, iif(i %% 5, i, i * 2654435761 %% (%[1]d / 5) * 5 + 1) AS page FROM n);
+FROM (SELECT i, iif(i %% 5, i, i / 5 * 2654435761 %% (%[1]d / 5) * 5 + 1) AS page FROM n);
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2 * %[1]d)
 INSERT INTO visits SELECT i, i * 2654435761 %% %[1]d + 1, 1700000000 + i FROM n`
 
