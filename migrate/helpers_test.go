@@ -115,7 +115,7 @@ func (db database) dump() []string {
 	lines := db.rows("SELECT type, name, tbl_name, sql FROM sqlite_master ORDER BY name")
 	for _, table := range db.rows("SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name <> 'sqlite_schema' ORDER BY name") {
 		columns := db.rows("SELECT name FROM pragma_table_xinfo(" + sqltext.String(table) + ")")
-		if db.rows("SELECT wr FROM pragma_table_list(" + sqltext.String(table) + ")")[0] == "0" && !strings.HasPrefix(table, "sqlite_") {
+		if db.rows("SELECT wr FROM pragma_table_list(" + sqltext.String(table) + ")")[0] == "0" {
 			columns = append(columns, "_rowid_")
 		}
 		values := sqltext.Join(columns, " || ',' || ", func(_ int, name string) string { return "quote(" + sqltext.Name(name) + ")" })

@@ -139,7 +139,7 @@ func guardsOf(sc *schema.Schema, t *schema.Table, c schema.Column) []schema.Trig
 	}
 	return slices.DeleteFunc(sc.Triggers(t.Name), func(trigger schema.Trigger) bool {
 		tokens := sqltext.Scan(trigger.SQL)
-		return trigger.Event != schema.Update || !trigger.Always || trigger.Temp ||
+		return trigger.Event != schema.Update || trigger.Of != nil || trigger.Temp ||
 			len(trigger.Steps) != 1 || trigger.Steps[0].Verb != schema.Select ||
 			tokens.Mentions("RAISE") == 0 || tokens.Mentions(c.Name) == 0 || !callsCanon(tokens)
 	})

@@ -27,12 +27,18 @@ type job struct {
 	report Report
 }
 
-var hints = map[string]string{
-	"no such function: canonical_url": "open the database with sqlfunc.Open, or call sqlfunc.Register on its connections",
-	"no such module: fts5":            "the database uses FTS5, so build with -tags sqlite_fts5",
-	"readonly database":               "the file and its folder must be writable",
-	"database is locked":              "another connection is using it; try again when that has finished",
-	"disk is full":                    "there must be room for a journal beside the file, and for a copy of the table in SQLITE_TMPDIR or TMPDIR",
+const useTheProgram = "if your program defines it, call package migrate from there"
+
+// The first hint whose cause is in an error goes with it.
+var hints = []struct{ cause, hint string }{
+	{"no such function: canonical_url", "open the database with sqlfunc.Open, or call sqlfunc.Register on its connections"},
+	{"no such module: fts5", "the database uses FTS5, so build with -tags sqlite_fts5"},
+	{"no such module", useTheProgram},
+	{"no such collation sequence", useTheProgram},
+	{"no such function", useTheProgram},
+	{"readonly database", "the file and its folder must be writable"},
+	{"database is locked", "another connection is using it; try again when that has finished"},
+	{"disk is full", "there must be room for a journal beside the file, and for a copy of the table in SQLITE_TMPDIR or TMPDIR"},
 }
 
 // run is session.Run, with advice for the errors that SQLite words tersely.
@@ -41,9 +47,9 @@ func run(ctx context.Context, db DB, mode session.Mode, progress func(string), w
 		s.Progress = progress
 		work(s)
 	})
-	for cause, hint := range hints {
-		if err != nil && strings.Contains(err.Error(), cause) {
-			return fmt.Errorf("%w: %s", err, hint)
+	for _, h := range hints {
+		if err != nil && strings.Contains(err.Error(), h.cause) {
+			return fmt.Errorf("%w: %s", err, h.hint)
 		}
 	}
 	return err

@@ -76,6 +76,23 @@ func TestChildrenFollowTheSurvivor(t *testing.T) {
 				CREATE TRIGGER u AFTER UPDATE ON c BEGIN UPDATE links SET n = n - 1 WHERE id = old.link; UPDATE links SET n = n + 1 WHERE id = new.link; END;
 				INSERT INTO c VALUES (1, 'a'), (2, 'a'), (2, 'b')`,
 			query: "SELECT n FROM links ORDER BY id", want: "2 0"},
+		"a survivor that refers to its duplicate": {script: `ALTER TABLE links ADD via REFERENCES links CHECK (via <> id); UPDATE links SET via = 2 WHERE id <> 2`,
+			query: "SELECT id, via FROM links", want: "1|<nil> 3|1"},
+		"a survivor that merges in its turn": {script: `CREATE TABLE c (id INTEGER PRIMARY KEY, link REFERENCES links, tag, up UNIQUE REFERENCES c, UNIQUE (link, tag));
+				CREATE TABLE d (c REFERENCES c); INSERT INTO c VALUES (1, 1, 'a', 2), (2, 2, 'a', NULL), (3, 3, 'b', 1); INSERT INTO d VALUES (2)`,
+			query: "SELECT * FROM d", want: "3"},
+		"a counter with no update trigger": {script: `ALTER TABLE links ADD n DEFAULT 0; ALTER TABLE links ADD last; CREATE TABLE c (link REFERENCES links, tag, UNIQUE (link, tag));
+				CREATE TRIGGER i AFTER INSERT ON c BEGIN UPDATE links SET last = new.tag, n = n + 1 WHERE id = new.link; END;
+				CREATE TRIGGER d BEFORE DELETE ON c BEGIN UPDATE links SET n = n - 1 WHERE id = old.link; END;
+				INSERT INTO c VALUES (1, 'a'), (2, 'a'), (2, 'b')`,
+			query: "SELECT n, last FROM links ORDER BY id", want: "2|a 0|<nil>"},
+		"what a trigger overwrites": {script: `CREATE TABLE users (favorite); INSERT INTO users VALUES (2), (3); ALTER TABLE links ADD place; UPDATE links SET place = id;
+				CREATE TRIGGER d AFTER DELETE ON links BEGIN
+					UPDATE users SET favorite = NULL WHERE favorite = old.id; UPDATE links SET place = place - 1 WHERE place > old.place; END`,
+			query: "SELECT * FROM users UNION ALL SELECT place FROM links", want: "<nil> 3 1 2"},
+		"a tombstone": {script: `CREATE TABLE gone (id); CREATE TRIGGER d AFTER DELETE ON links BEGIN INSERT INTO gone VALUES (old.id); END;
+				CREATE TRIGGER i AFTER INSERT ON links BEGIN DELETE FROM gone WHERE id = new.id; END`,
+			query: "SELECT * FROM gone", want: "2"},
 		"a cascade written as a trigger": {script: `CREATE TABLE c (link INT REFERENCES links); INSERT INTO c VALUES (2);
 				CREATE TRIGGER cascade BEFORE DELETE ON links BEGIN DELETE FROM c WHERE link = old.id; END`,
 			query: "SELECT * FROM c", want: "1"},
@@ -104,6 +121,8 @@ func TestMergesThatWouldHarmAreRefused(t *testing.T) {
 		"no surviving row of links has a value": `ALTER TABLE links ADD slug; UPDATE links SET slug = 'x' WHERE id = 2;
 			CREATE UNIQUE INDEX slugs ON links (slug); CREATE TABLE c (slug REFERENCES links (slug)); INSERT INTO c VALUES ('x')`,
 		"a CHECK constraint or trigger of c": `CREATE TABLE c (link REFERENCES links CHECK (link > 1)); INSERT INTO c VALUES (2)`,
+		"trigger of c keeps 1": `CREATE TABLE c (link REFERENCES links); INSERT INTO c VALUES (2);
+			CREATE TRIGGER deaf BEFORE UPDATE ON c BEGIN SELECT RAISE(IGNORE); END`,
 		"c is read-only": `CREATE TABLE c (link REFERENCES links); INSERT INTO c VALUES (2);
 			CREATE TRIGGER frozen BEFORE UPDATE ON c BEGIN SELECT RAISE(ABORT, 'c is read-only'); END`,
 		"a trigger keeps the rows": `CREATE TRIGGER soft BEFORE DELETE ON links BEGIN SELECT RAISE(IGNORE); END`,
@@ -126,31 +145,6 @@ func TestDeleteTriggersFireOnlyForRowsThatGo(t *testing.T) {
 	db.apply(keepFirst)
 	db.undo(plain)
 	db.expect("SELECT * FROM audit", "tag a link 2")
-}
-
-func TestFullTextIndexesStayRight(t *testing.T) {
-	const (
-		insert  = "CREATE TRIGGER i AFTER INSERT ON links BEGIN INSERT INTO words (rowid, url) VALUES (new.id, new.url); END;"
-		byValue = "CREATE TRIGGER d AFTER DELETE ON links BEGIN INSERT INTO words (words, rowid, url) VALUES ('delete', old.id, old.url); END"
-		byID    = "CREATE TRIGGER d BEFORE DELETE ON links BEGIN DELETE FROM words WHERE rowid = old.id; END"
-	)
-	for name, script := range map[string]string{
-		"external":              "fts5(url, content=links, content_rowid=id);" + insert + byValue,
-		"external, no triggers": "fts5(url, content='links', content_rowid='id')",
-		"contentless":           "fts5(url, content='');" + insert + byValue,
-		"plain":                 "fts5(url);" + insert + byID,
-		"plain, the only copy":  "fts5(url, tokenize=porter);" + byID,
-		"fts4":                  `fts4(url, content="links");` + insert + byID,
-	} {
-		t.Run(name, func(t *testing.T) {
-			db := newDatabase(t, links+"CREATE VIRTUAL TABLE words USING "+script+"; INSERT INTO words (rowid, url) SELECT id, url FROM links")
-			const search = "SELECT rowid FROM words WHERE words MATCH 'example'"
-			db.apply(keepFirst)
-			db.expect(search, "1 3")
-			db.undo(plain)
-			db.expect(search, "1 2 3")
-		})
-	}
 }
 
 func TestMergingParentsCanMakeMoreDuplicates(t *testing.T) {

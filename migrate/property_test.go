@@ -14,94 +14,6 @@ import (
 
 var seeds = flag.Uint64("seeds", 150, "how many generated databases to migrate")
 
-// A shape is a way to give a table an identity. Its values are written with %d for a row's number.
-type shape struct {
-	columns, key, options string
-	types, values         []string // of the columns that children refer to
-}
-
-var shapes = []shape{
-	{"id INTEGER PRIMARY KEY", "id", "", []string{"INTEGER"}, []string{"%d"}},
-	{"id INTEGER PRIMARY KEY AUTOINCREMENT", "id", "", []string{"TEXT"}, []string{"%d"}},
-	{"id INTEGER PRIMARY KEY", "id", "STRICT", []string{"ANY"}, []string{"%d"}},
-	{"id TEXT COLLATE NOCASE PRIMARY KEY", "id", "", []string{"TEXT"}, []string{"'k%02d'"}},
-	{"id INT PRIMARY KEY", "id", "WITHOUT ROWID", []string{"INT"}, []string{"%d"}},
-	{"rowid TEXT UNIQUE", "rowid", "", []string{"TEXT"}, []string{"'r%d'"}},
-	{`"a b" INT, "order" TEXT`, `"a b", "order"`, "WITHOUT ROWID", []string{"INT", "TEXT"}, []string{"%d / 3", "'o%02d'"}},
-}
-
-// A generatedTable has rows numbered from 1 in its column n. Each reference is to a table
-// whose rows' numbers are also in the column nN, which the merge knows nothing about.
-type generatedTable struct {
-	name    string
-	shape   shape
-	rows    int
-	parents []*generatedTable
-}
-
-func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
-
-func (g *generatedTable) refColumns(i int) string {
-	return strings.Join([]string{fmt.Sprint("p", i), fmt.Sprint("q", i)}[:len(g.parents[i].shape.types)], ", ")
-}
-
-func (g *generatedTable) create(random *rand.Rand) string {
-	columns, constraints := []string{g.shape.columns, "n INT", "url TEXT", "owner INT", "payload ANY"}, []string{}
-	if strings.Contains(g.shape.key, ",") {
-		constraints = append(constraints, "PRIMARY KEY ("+g.shape.key+")")
-	}
-	for i, parent := range g.parents {
-		for k, name := range strings.Split(g.refColumns(i), ", ") {
-			columns = append(columns, name+" "+parent.shape.types[k])
-		}
-		columns = append(columns, fmt.Sprintf("n%d INT", i))
-		constraints = append(constraints, fmt.Sprintf("FOREIGN KEY (%s) REFERENCES %s (%s) ON DELETE %s", g.refColumns(i),
-			pick(random, parent.name, strings.ToUpper(parent.name)), parent.shape.key, pick(random, "CASCADE", "SET NULL", "RESTRICT", "NO ACTION")))
-		if g.name != "links" && random.IntN(2) == 0 {
-			constraints = append(constraints, fmt.Sprintf("UNIQUE (%s, owner) %s", g.refColumns(i), pick(random, "", "ON CONFLICT IGNORE")))
-		}
-	}
-	return fmt.Sprintf("CREATE TABLE %s (%s) %s;", g.name, strings.Join(append(columns, constraints...), ", "), g.shape.options) + pick(random, "", "",
-		fmt.Sprintf("CREATE INDEX %s_url ON %[1]s (url DESC);", g.name),
-		fmt.Sprintf("CREATE TRIGGER %s_stamp AFTER UPDATE ON %[1]s BEGIN UPDATE %[1]s SET payload = 'edited' WHERE n = new.n; END;", g.name))
-}
-
-func (s shape) of(n int) string {
-	return strings.ReplaceAll(strings.ReplaceAll(strings.Join(s.values, ", "), "%02d", fmt.Sprintf("%02d", n)), "%d", fmt.Sprint(n))
-}
-
-// fill leaves out the rows that break a unique constraint, so that their children are orphans from the start.
-func (g *generatedTable) fill(random *rand.Rand) (script string) {
-	for n := 1; n <= g.rows; n++ {
-		url := fmt.Sprintf("'https://example.com/%d%s'", random.IntN(5), pick(random, "", "/", "#top", "?utm_source=x"))
-		values := fmt.Sprintf("%s, %d, %s, %s, %s", g.shape.of(n), n, pick(random, url, url, url, url, "NULL", "'no url'"),
-			pick(random, "1", "1", "2", "NULL"), pick(random, "NULL", "1", "1.5", "'x'", "x'00'"))
-		for _, parent := range g.parents {
-			target := 1 + random.IntN(parent.rows)
-			values += fmt.Sprintf(", %s, %d", parent.shape.of(target), target)
-		}
-		script += fmt.Sprintf("INSERT OR IGNORE INTO %s VALUES (%s);", g.name, values)
-	}
-	return script
-}
-
-func generate(random *rand.Rand) (tables []*generatedTable, script string) {
-	for i := range 1 + random.IntN(5) {
-		tables = append(tables, &generatedTable{name: fmt.Sprint("t", i), shape: pick(random, shapes...), rows: 5 + random.IntN(25)})
-	}
-	tables[0].name = "links"
-	for i, g := range tables {
-		if i > 0 {
-			g.parents = append(g.parents, tables[random.IntN(i)])
-		}
-		if random.IntN(3) == 0 { // perhaps itself, or a cycle
-			g.parents = append(g.parents, pick(random, tables...))
-		}
-		script += g.create(random) + g.fill(random)
-	}
-	return tables, "PRAGMA foreign_keys = OFF; BEGIN;" + script + "COMMIT; PRAGMA foreign_keys = ON;"
-}
-
 // survivors works out, without the package, the number of the row that each link ends in.
 func survivors(db database, key migrate.Key) map[string]string {
 	order := map[migrate.Keep]string{"first": "n", "last": "n DESC", "owner DESC": "owner DESC, n"}[key.Keep]
@@ -147,8 +59,10 @@ func TestGeneratedDatabases(t *testing.T) {
 				equal(t, slices.Contains(live, n), n == winner)
 			}
 			expectRightParents(db, tables, survivor)
+			expectDerived(db, tables)
 
 			db.undo(key)
+			expectDerived(db, tables)
 			db.expectDump(before)
 		})
 	}
@@ -166,9 +80,7 @@ func contentOf(db database, tables []*generatedTable) (rows []string) {
 }
 
 func (g *generatedTable) join(i int) string {
-	parent := g.parents[i]
-	return fmt.Sprintf("%s AS child LEFT JOIN %s AS parent ON (%s) = (%s)", g.name, parent.name,
-		"parent."+strings.ReplaceAll(parent.shape.key, ", ", ", parent."), "child."+strings.ReplaceAll(g.refColumns(i), ", ", ", child."))
+	return fmt.Sprintf("%s AS child LEFT JOIN %s AS parent ON %s", g.name, g.parents[i].name, g.refers(i))
 }
 
 func orphansOf(db database, tables []*generatedTable) (rows []string) {
@@ -193,6 +105,23 @@ func expectRightParents(db database, tables []*generatedTable, survivor map[stri
 					equal(db.t, is, was)
 				}
 			}
+		}
+	}
+}
+
+func expectDerived(db database, tables []*generatedTable) {
+	for _, parent := range tables {
+		count := "0"
+		for _, g := range tables {
+			for i := range g.parents {
+				if g.counted && g.parents[i] == parent {
+					count += " + " + g.countFor(i)
+				}
+			}
+		}
+		db.expect(fmt.Sprintf("SELECT n FROM %s AS parent WHERE children <> %s", parent.name, count), "")
+		if parent.searched && parent.shape.values[0] == "%d" {
+			equal(db.t, db.rows("SELECT docid, url FROM "+parent.name+"_text ORDER BY 1"), db.rows("SELECT id, url FROM "+parent.name+" ORDER BY 1"))
 		}
 	}
 }

@@ -83,6 +83,25 @@ func TestUndoGivesNoTextToAnotherRow(t *testing.T) {
 	db.undo(plain)
 }
 
+func TestMirroredTextFollowsItsRowToANewID(t *testing.T) {
+	db := newDatabase(t, tagged+`CREATE VIRTUAL TABLE bodies USING fts4(body); INSERT INTO bodies (rowid, body) VALUES (4, 'saved');
+		CREATE TRIGGER i AFTER INSERT ON links BEGIN INSERT INTO bodies (rowid, body) VALUES (new.id, 'empty'); END`)
+	db.apply(keepFirst)
+	db.exec("INSERT INTO links (url) VALUES ('https://example.com/new')")
+	db.undo(plain)
+	db.expect("SELECT substr(url, 21), body FROM links JOIN bodies ON docid = id ORDER BY 1", "b/|saved new|empty")
+}
+
+func TestLogsThatOutliveTheirStepsAreLeftAlone(t *testing.T) {
+	db := newDatabase(t, tagged)
+	db.apply(keepFirst)
+	db.exec("DROP TABLE _canonurl_steps; INSERT INTO links VALUES (5, 'http://example.com/b'); INSERT INTO tags VALUES (5, 'http')")
+	db.apply(migrate.Key{Table: "links", Rules: "loose", Keep: "first"})
+	db.undo(plain)
+	db.expect("SELECT id FROM links", "1 3 5")
+	db.expect("SELECT id FROM _canonurl_archive_links", "4")
+}
+
 func TestUndoLeavesNoOrphan(t *testing.T) {
 	db := newDatabase(t, links+`CREATE TABLE users (id INTEGER PRIMARY KEY); INSERT INTO users VALUES (7);
 		ALTER TABLE links ADD user REFERENCES users; UPDATE links SET user = 7 WHERE id = 2`)

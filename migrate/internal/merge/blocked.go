@@ -24,7 +24,7 @@ func (m *merger) takeBlocked(mv move, log string, count int64) Pairs {
 	m.s.Exec("DELETE FROM %s WHERE _canonurl_entry IN (SELECT _canonurl_entry FROM %s)", log, wanted)
 
 	pairs := newPairs(m.s, t)
-	for _, index := range uniqueIndexes(t) {
+	for _, index := range m.uniqueIndexes(t) {
 		if pairs.Count < count {
 			pairs.Count += m.pairByIndex(pairs, wanted, index)
 		}
@@ -35,18 +35,33 @@ func (m *merger) takeBlocked(mv move, log string, count int64) Pairs {
 		pairs.Count += m.pairLoops(pairs, wanted, ref)
 	}
 	if pairs.Count < count && slices.ContainsFunc(m.doomed, func(doomed Pairs) bool { return doomed.Table == t }) {
-		m.waiting[t] = append(m.waiting[t], mv)
+		m.waiting = append(m.waiting, mv)
 	} else if pairs.Count < count {
-		m.s.Refuse("a CHECK constraint or trigger of %s keeps %d of its rows from moving to the survivor; change or delete them first",
-			t.Name, count-pairs.Count)
+		m.refuseBlocked(t, count-pairs.Count)
 	}
 	return pairs
 }
 
-// uniqueIndexes includes the one that an INTEGER PRIMARY KEY amounts to.
-func uniqueIndexes(t *schema.Table) []schema.Index {
+func (m *merger) refuseBlocked(t *schema.Table, rows int64) {
+	m.s.Refuse("a CHECK constraint or trigger of %s keeps %d of its rows from moving to the survivor; change or delete them first", t.Name, rows)
+}
+
+// unloop changes to NULL the blocked moves of survivors that refer to their own
+// duplicates, and that a constraint such as CHECK (parent <> id) keeps from referring to themselves.
+func (m *merger) unloop(ref schema.Reference, log string) (rows int64) {
+	t := ref.Child
+	if t != m.scope.Table || t != ref.Parent || len(ref.From) > 1 || overlap(ref.From, t.Key()) {
+		return 0
+	}
+	to := sqltext.Name(toPrefix + ref.From[0].Name)
+	return m.s.Exec("UPDATE %s AS log SET %s = NULL FROM %s AS child WHERE %s AND %s = log.%[2]s",
+		log, to, t.Ref(), equal("child", union(t.ID, ref.From), "=", logged), schema.Names("child.", ref.To))
+}
+
+// uniqueIndexes includes the one that the rowid amounts to, if it is a reference.
+func (m *merger) uniqueIndexes(t *schema.Table) []schema.Index {
 	indexes := slices.DeleteFunc(slices.Clone(t.Indexes), func(index schema.Index) bool { return !index.Unique })
-	if id := t.ID[0]; !t.WithoutRowid && !id.Rowid {
+	if id := t.ID[0]; !t.WithoutRowid && len(m.refs.Through(t, id.Name)) > 0 {
 		indexes = append(indexes, schema.Index{Terms: []schema.Term{{Column: id.Name, SQL: sqltext.Name(id.Name), Collation: "BINARY"}}})
 	}
 	return indexes
@@ -56,7 +71,7 @@ func uniqueIndexes(t *schema.Table) []schema.Index {
 func (m *merger) compared(t *schema.Table) []schema.Column {
 	return slices.DeleteFunc(slices.Clone(t.Columns), func(c schema.Column) bool {
 		return len(m.refs.Through(t, c.Name)) == 0 &&
-			!slices.ContainsFunc(uniqueIndexes(t), func(index schema.Index) bool { return index.Reads(c.Name) })
+			!slices.ContainsFunc(m.uniqueIndexes(t), func(index schema.Index) bool { return index.Reads(c.Name) })
 	})
 }
 

@@ -3,6 +3,7 @@ package merge
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
@@ -15,7 +16,7 @@ import (
 // Each step names a log table whose columns have the names of the user's, and no
 // type, so that values stay exactly as they were. An archive holds whole rows, each
 // tagged with its step's batch. A table of moves belongs to one step, and holds what
-// identifies each repointed row, its old reference, the new one under toPrefix, and a sample of its values.
+// identifies each changed row, its old values, the new ones under toPrefix, and a sample of its values.
 const (
 	stepsTable  = schema.OwnPrefix + "steps"
 	createSteps = `CREATE TABLE IF NOT EXISTS main._canonurl_steps (
@@ -29,8 +30,10 @@ const (
   orphans INTEGER NOT NULL,
   done_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
 )`
-	rowidColumn = schema.OwnPrefix + "rowid"
-	toPrefix    = schema.OwnPrefix + "to_"
+	archivePrefix = schema.OwnPrefix + "archive_"
+	movesPrefix   = schema.OwnPrefix + "moves_"
+	rowidColumn   = schema.OwnPrefix + "rowid"
+	toPrefix      = schema.OwnPrefix + "to_"
 )
 
 type action string
@@ -38,7 +41,8 @@ type action string
 const (
 	archived  action = "archive" // rows lost to a survivor
 	cleanedUp action = "cleanup" // rows that a delete trigger removed
-	repointed action = "repoint"
+	repointed action = "repoint" // references that were given to a survivor
+	edited    action = "edit"    // values that a delete trigger overwrote
 )
 
 type step struct {
@@ -52,6 +56,9 @@ type step struct {
 	// Orphans counts the foreign keys of archived rows that were broken already.
 	Orphans int64
 }
+
+// whole reports whether the step's log is an archive, and not a table of moves.
+func (st step) whole() bool { return st.Action == archived || st.Action == cleanedUp }
 
 // A Change counts what happened to the rows of one table.
 type Change struct {
@@ -74,11 +81,15 @@ type Journal struct {
 	schema *schema.Schema
 	refs   schema.References
 	key    int64
+	// upkeeping holds the triggers that withUpkeepOnly has put in place.
+	upkeeping []schema.Trigger
 }
 
 // Open returns the journal of the key whose record has that id.
 func Open(s *session.Session, sc *schema.Schema, refs schema.References, key int64) *Journal {
-	return &Journal{s: s, schema: sc, refs: refs, key: key}
+	j := &Journal{s: s, schema: sc, refs: refs, key: key}
+	j.addCopiedReferences()
+	return j
 }
 
 func (j *Journal) change(t *schema.Table) *Change {
@@ -108,6 +119,20 @@ func (j *Journal) record(st step) {
 		j.key, st.Merge, st.Batch, st.Action, sqltext.String(st.Table), sqltext.String(st.Log), st.Orphans)
 }
 
+// lastBatch also reads the logs, which a user may keep after dropping the steps.
+func (j *Journal) lastBatch() int64 {
+	last := j.s.Int("SELECT max(batch) FROM main._canonurl_steps")
+	for _, o := range j.schema.Objects {
+		if number, ok := strings.CutPrefix(o.Name, movesPrefix); ok {
+			batch, _ := strconv.ParseInt(number, 10, 64)
+			last = max(last, batch)
+		} else if o.Type == "table" && strings.HasPrefix(o.Name, archivePrefix) {
+			last = max(last, j.s.Int("SELECT max(_canonurl_batch) FROM %s", sqltext.Main(o.Name)))
+		}
+	}
+	return last
+}
+
 // logColumns returns the names of the columns of a log table, or nothing if it is missing.
 func (j *Journal) logColumns(log string) []string {
 	var names []string
@@ -125,7 +150,7 @@ func (j *Journal) dropIfUnused(log string) {
 
 // openArchive makes sure that t has an archive with all of its columns.
 func (j *Journal) openArchive(t *schema.Table) string {
-	log := schema.OwnPrefix + "archive_" + t.Name
+	log := archivePrefix + t.Name
 	columns := t.Whole()
 	existing := j.logColumns(log)
 	if len(existing) == 0 {

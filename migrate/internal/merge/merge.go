@@ -19,8 +19,8 @@ type merger struct {
 	doomed []Pairs
 	// afterDelete holds the statements that wind up one deletion.
 	afterDelete []string
-	// waiting holds, by child table, the moves that a doomed row may be in the way of.
-	waiting map[*schema.Table][]move
+	// pending holds the moves that are under way, and waiting those that a doomed row may be in the way of.
+	pending, waiting []move
 }
 
 // A Result says what is left to do after a merge.
@@ -36,14 +36,14 @@ type Result struct {
 func (j *Journal) Merge(scope Scope, pairs Pairs, willCopy bool) Result {
 	t := scope.Table
 	j.s.ExecAll(createSteps)
-	m := &merger{Journal: j, scope: scope, suspects: j.schema.Suspects(t, j.refs), waiting: map[*schema.Table][]move{}}
+	m := &merger{Journal: j, scope: scope, suspects: j.schema.Suspects(t, j.refs)}
 	m.id = j.s.Int("SELECT max(merge) FROM main._canonurl_steps") + 1
-	m.batch = j.s.Int("SELECT max(batch) FROM main._canonurl_steps")
+	m.batch = j.lastBatch()
 	family := j.family(t)
 	before := j.change(t).Repointed
 	work := func() { j.withUpkeepOnly(family, []schema.Verb{schema.Update}, func() { m.fold(pairs) }) }
 	if j.plain(family) {
-		m.leave = willCopy && !slices.ContainsFunc(j.schema.Triggers(t.Name), func(trigger schema.Trigger) bool { return trigger.Event == schema.Delete })
+		m.leave = willCopy && len(j.schema.Steps(t.Name, schema.Delete)) == 0 && len(j.mirrors(t)) == 0
 		work()
 	} else {
 		KeepingReferences(j.s, j.schema, work)
@@ -101,9 +101,7 @@ func (m *merger) fold(pairs Pairs) {
 	st.Orphans = m.archivedOrphans(t, st)
 
 	m.doomed = append(m.doomed, pairs)
-	for _, move := range m.movesToSurvivors(pairs) {
-		m.repoint(move)
-	}
+	m.repointAll(m.movesToSurvivors(pairs))
 	if m.leave && t == m.scope.Table {
 		m.record(st)
 	} else {
@@ -111,11 +109,9 @@ func (m *merger) fold(pairs Pairs) {
 	}
 	m.doomed = m.doomed[:len(m.doomed)-1]
 
-	waiting := m.waiting[t]
-	delete(m.waiting, t)
-	for _, move := range waiting {
-		m.repoint(move)
-	}
+	freed := slices.DeleteFunc(slices.Clone(m.waiting), func(mv move) bool { return mv.ref.Child != t })
+	m.waiting = slices.DeleteFunc(m.waiting, func(mv move) bool { return mv.ref.Child == t })
+	m.repointAll(freed)
 }
 
 func (m *merger) countArchived(t *schema.Table, st step, rows int64) {

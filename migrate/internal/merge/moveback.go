@@ -22,20 +22,20 @@ func (j *Journal) forgetReplaced(e entry, scope Scope) {
 			return fmt.Sprintf("(SELECT %s FROM %s AS parent WHERE %s)", scope.Key, scope.Table.Ref(),
 				equal("parent", ref.To, "=", func(i int, _ schema.Column) string { return value(i, ref.From[i]) }))
 		}
-		j.s.Exec("DELETE FROM %s AS log WHERE CASE WHEN %s IS NOT %s THEN (%s IN (SELECT %s FROM %s AS child)) IS NOT 1 END",
+		j.s.Exec("DELETE FROM %s AS log WHERE CASE WHEN %s IS NOT %s THEN %s IS NOT NULL AND (%[4]s IN (SELECT %s FROM %s AS child)) IS NOT 1 END",
 			sqltext.Main(e.Log), page(logged), page(after), was, is, e.table.Ref())
 	}
 }
 
-// moveBack gives children their old parents, unless they have been deleted or moved since.
-func (j *Journal) moveBack(e entry) {
+// moveBack gives rows their old values, unless they have been deleted or given others since.
+func (j *Journal) moveBack(e entry) (rows int64) {
 	t, log, after := e.table, sqltext.Main(e.Log), loggedAfter(e.moved)
-	source, match := log+" AS log", equal("child", union(t.ID, e.moved), "=", after)
+	source, match := log+" AS log", equal("child", union(t.ID, e.moved), "IS", after)
 	if t.HiddenRowid() {
 		source = j.findAgain(e) + " AS found JOIN " + source + " ON log._canonurl_entry = found.entry"
 		match = schema.Names("child.", t.ID) + " = found.id"
 	}
-	j.change(t).Repointed += j.s.Exec("UPDATE%s %s AS child SET %s FROM %s WHERE %s", orAbort(t), t.Ref(), assign(e.moved, logged), source, match)
+	return j.s.Exec("UPDATE%s %s AS child SET %s FROM %s WHERE %s", orAbort(t), t.Ref(), assign(e.moved, logged), source, match)
 }
 
 // findAgain matches a table of moves with rows whose rowids VACUUM, a dump or a rebuild may have changed.

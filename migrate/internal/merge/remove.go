@@ -12,7 +12,8 @@ import (
 func (m *merger) remove(pairs Pairs, st step) {
 	t := pairs.Table
 	m.s.Stage("deleting %d rows of %s", pairs.Count, t.Name)
-	cleanups := append(m.watchTriggers(t), m.watchText(t)...)
+	cleanups := append(m.watchTriggers(t), m.watchText(pairs)...)
+	logEdits := m.watchEdits(t)
 	m.indexForTriggers(t)
 	m.s.Doing("deleting from "+t.Name, func() {
 		losers := fmt.Sprintf("FROM %s WHERE (%s) IN (SELECT %s FROM %s)", t.Ref(),
@@ -30,6 +31,7 @@ func (m *merger) remove(pairs Pairs, st step) {
 	m.afterDelete = nil
 
 	m.record(st)
+	logEdits()
 	for _, cleanup := range cleanups {
 		if rows := m.s.Int("SELECT count(*) FROM %s WHERE _canonurl_batch = %d", sqltext.Main(cleanup.Log), cleanup.Batch); rows > 0 {
 			victim := m.schema.Table(cleanup.Table)
@@ -62,12 +64,53 @@ func (m *merger) watchTriggers(t *schema.Table) (cleanups []step) {
 		}
 	}
 	for _, suspect := range m.suspects.To(t) {
-		if m.writtenOnDelete(t.Name)[write{schema.Update, sqltext.Fold(suspect.Child.Name)}] {
+		if m.schema.Effects(t.Name, schema.Delete).Have(schema.Update, suspect.Child.Name) {
 			watch("UPDATE OF "+schema.Names("", suspect.From), suspect.Child,
 				abort("a trigger would change %s; to give those rows to the survivor, name the reference (--ref %[1]s)", suspect))
 		}
 	}
 	return cleanups
+}
+
+// watchEdits returns a function that journals the values which t's delete triggers
+// have overwritten by then, but for those that the upkeep of its insert triggers puts right.
+func (m *merger) watchEdits(t *schema.Table) (logEdits func()) {
+	onDelete := m.schema.Steps(t.Name, schema.Delete)
+	var upkeep schema.Steps
+	for _, step := range m.schema.Steps(t.Name, schema.Insert) {
+		if step, ok := m.upkeep(t, schema.Insert, step); ok {
+			upkeep = append(upkeep, step)
+		}
+	}
+	var loggers []func()
+	for _, victim := range m.schema.Tables() {
+		columns := slices.DeleteFunc(without(victim.Writable(), victim.ID), func(c schema.Column) bool {
+			return len(onDelete.Assignments(victim.Name, c.Name)) == 0 || len(upkeep.Assignments(victim.Name, c.Name)) > 0
+		})
+		if len(columns) == 0 {
+			continue
+		}
+		requireID(m.s, victim)
+		before := m.snapshot(victim, union(victim.ID, columns))
+		loggers = append(loggers, func() {
+			st, rows := m.logMoves(edited, victim, columns, logNames("log.", columns), schema.Names("child.", columns),
+				fmt.Sprintf("%s AS log CROSS JOIN %s AS child ON %s AND NOT (%s)",
+					before, victim.Ref(), equal("child", victim.ID, "=", logged), equal("child", columns, "IS", logged)))
+			m.closeMoves(st, rows)
+		})
+	}
+	return func() {
+		for _, log := range loggers {
+			log()
+		}
+	}
+}
+
+// snapshot copies columns of t to a scratch table, under the names that they have in a log.
+func (m *merger) snapshot(t *schema.Table, columns []schema.Column) string {
+	name := m.s.Scratch("before", "("+logNames("", columns)+")")
+	m.s.Exec("INSERT INTO %s SELECT %s FROM %s", name, schema.Names("", columns), t.Ref())
+	return name
 }
 
 // indexForTriggers keeps a trigger that looks for a row's children from reading their whole table for each row.
@@ -76,7 +119,7 @@ func (m *merger) indexForTriggers(t *schema.Table) {
 		searched := slices.ContainsFunc(m.schema.Triggers(t.Name), func(trigger schema.Trigger) bool {
 			return trigger.Event == schema.Delete && sqltext.Scan(trigger.SQL).Mentions(ref.From[0].Name) > 0
 		})
-		if searched && !ref.Child.UniqueOn(ref.From) && !slices.ContainsFunc(ref.Child.Indexes, func(index schema.Index) bool {
+		if searched && !ref.Child.Virtual() && !ref.Child.UniqueOn(ref.From) && !slices.ContainsFunc(ref.Child.Indexes, func(index schema.Index) bool {
 			return index.Where == "" && schema.Holds(ref.From, index.Terms[0].Column)
 		}) {
 			name := fmt.Sprint("main.", schema.OwnPrefix, "children_", len(m.afterDelete))
@@ -97,4 +140,10 @@ func (m *merger) suspectIn(t *schema.Table) (schema.Reference, bool) {
 
 func abort(format string, args ...any) string {
 	return "SELECT RAISE(ABORT, " + sqltext.String(fmt.Sprintf(format, args...)) + ")"
+}
+
+// deletedByTriggers returns the ordinary tables that can lose rows when t does.
+func (j *Journal) deletedByTriggers(t *schema.Table) []*schema.Table {
+	onDelete := j.schema.Effects(t.Name, schema.Delete)
+	return slices.DeleteFunc(j.schema.Tables(), func(other *schema.Table) bool { return !onDelete.Have(schema.Delete, other.Name) })
 }

@@ -12,15 +12,15 @@ import (
 func (j *Journal) renumber(e entry, logs []entry) {
 	t := e.table
 	var ids []schema.Column
-	if t.HiddenRowid() {
+	if t.HiddenRowid() && !j.mirrored(t) {
 		ids = t.ID
 	}
-	// A key that is itself a reference changes with its parent, not by itself.
-	if key := t.PrimaryKey; len(key) == 1 && key[0].Affinity() == "INT" && len(j.refs.Through(t, key[0].Name)) == 0 {
+	if key := t.PrimaryKey; len(key) == 1 && key[0].Affinity() == "INT" {
 		ids = union(ids, key)
 	}
 	for _, id := range ids {
-		if !schema.Holds(e.columns, id.Name) {
+		// An id that is itself a reference changes with its parent, not by itself.
+		if !schema.Holds(e.columns, id.Name) || len(j.refs.Through(t, id.Name)) > 0 {
 			continue
 		}
 		numbers := j.s.Scratch("numbers", "(old INTEGER PRIMARY KEY, new)")
@@ -70,7 +70,7 @@ func (j *Journal) replace(t *schema.Table, c schema.Column, numbers string, logs
 			}
 		}
 	}
-	for _, ref := range j.refs.To(t) {
+	for _, ref := range append(j.refs.To(t), j.mirrors(t)...) {
 		for i, to := range ref.To {
 			if sqltext.Same(to.Name, c.Name) {
 				j.replace(ref.Child, ref.From[i], numbers, logs, done)

@@ -94,52 +94,96 @@ func (j *Journal) sample(t *schema.Table) string {
 	return "printf('" + strings.Repeat("%.20s,", len(columns)) + "', " + schema.Names("child.", columns) + ")"
 }
 
+// logMoves starts a step with a table of moves. source is a FROM clause that gives the rows
+// of t, called child, and was and is list the old and the new values of their moved columns.
+func (m *merger) logMoves(what action, t *schema.Table, moved []schema.Column, was, is, source string) (st step, rows int64) {
+	st = m.newStep(what, t, "")
+	st.Log = fmt.Sprint(movesPrefix, st.Batch)
+	names, values := logNames("", moved), was
+	if rest := without(identity(t), moved); len(rest) > 0 {
+		names, values = logNames("", rest)+", "+names, schema.Names("child.", rest)+", "+values
+	}
+	m.s.Exec("CREATE TABLE %s (_canonurl_entry INTEGER PRIMARY KEY, %s, %s, _canonurl_sample)", sqltext.Main(st.Log), names,
+		sqltext.Join(moved, ", ", func(_ int, c schema.Column) string { return sqltext.Name(toPrefix + c.Name) }))
+	return st, m.s.Exec("INSERT INTO %s SELECT NULL, %s, %s, %s FROM %s", sqltext.Main(st.Log), values, is, m.sample(t), source)
+}
+
+// closeMoves records a step of logMoves, if it moved any rows.
+func (m *merger) closeMoves(st step, rows int64) {
+	if rows == 0 {
+		m.s.Exec("DROP TABLE %s", sqltext.Main(st.Log))
+	} else {
+		m.record(st)
+	}
+}
+
+// repointAll carries out moves. One can merge or change the very parents that
+// a move still to come leads to, so each is applied to those moves as well.
+func (m *merger) repointAll(moves []move) {
+	for _, mv := range moves {
+		to := mv.ref.To
+		for _, later := range slices.Concat(m.pending, m.waiting) {
+			if later.ref.Parent == mv.ref.Parent && schema.Names("", later.ref.To) == schema.Names("", to) && later.values != mv.values {
+				m.s.Exec("UPDATE %s AS later SET (%s) = (%s) FROM %s AS move WHERE (%s) = (%s)", later.values,
+					numbered("new", to), numbered("move.new", to), mv.values, numbered("move.old", to), numbered("+later.new", to))
+			}
+		}
+	}
+	outer := len(m.pending)
+	m.pending = append(m.pending, moves...)
+	for _, mv := range moves {
+		m.repoint(mv)
+	}
+	m.pending = m.pending[:outer]
+}
+
 // repoint carries out a move. Children that cannot follow it are folded into the rows in their way.
 func (m *merger) repoint(mv move) {
 	child, from := mv.ref.Child, mv.ref.From
 	requireID(m.s, child)
 	m.s.Stage("repointing %s", mv.ref)
-	st := m.newStep(repointed, child, "")
-	st.Log = fmt.Sprint(schema.OwnPrefix, "moves_", st.Batch)
-	log := sqltext.Main(st.Log)
-	columns := union(identity(child), from)
-	var moved int64
 	var blocked Pairs
-	m.s.Doing("repointing "+mv.ref.String(), func() {
-		m.s.Exec("CREATE TABLE %s (_canonurl_entry INTEGER PRIMARY KEY, %s, %s, _canonurl_sample)", log, logNames("", columns),
-			sqltext.Join(from, ", ", func(_ int, c schema.Column) string { return sqltext.Name(toPrefix + c.Name) }))
-		rows := m.s.Exec("INSERT INTO %s SELECT NULL, %s, %s, %s FROM %s WHERE %s",
-			log, schema.Names("child.", columns), numbered("move.new", from), m.sample(child), mv.children(), m.spared(child, "child"))
-		if rows == 0 {
-			return
-		}
-		if m.s.Int("SELECT 1 FROM %s AS log WHERE %s LIMIT 1", log, sqltext.Join(from, " OR ",
-			func(i int, c schema.Column) string { return loggedAfter(from)(i, c) + " IS NULL" })) == 1 {
-			m.s.Refuse("no surviving row of %s has a value in %s to refer to; fill it in, or keep other rows",
-				mv.ref.Parent.Name, schema.Names("", mv.ref.To))
-		}
-		update := func(verb string, was, is func(int, schema.Column) string) int64 {
-			return m.s.Exec("%s %s AS child SET %s FROM %s AS log WHERE %s", verb, child.Ref(), assign(from, is), log, equal("child", child.ID, "=", was))
-		}
-		if moved = update("UPDATE OR IGNORE", logged, loggedAfter(from)); moved < rows {
-			blocked = m.takeBlocked(mv, log, rows-moved)
-		}
-		if m.upkeepReplaces(child) {
-			// OR IGNORE has overridden the triggers' OR REPLACE, so the rows that can move do so again.
-			update("UPDATE", loggedAfter(from), logged)
-			update("UPDATE", logged, loggedAfter(from))
-		}
-	})
-	if moved == 0 {
-		m.s.Exec("DROP TABLE %s", log)
-	} else {
-		m.record(st)
-		m.change(child).Repointed += moved
-		m.follow(mv.ref, log)
+	st, rows := m.logMoves(repointed, child, from, schema.Names("child.", from), numbered("move.new", from), mv.children()+" WHERE "+m.spared(child, "child"))
+	if rows > 0 {
+		m.s.Doing("repointing "+mv.ref.String(), func() { rows, blocked = m.update(mv, sqltext.Main(st.Log), rows) })
+	}
+	if m.closeMoves(st, rows); rows > 0 {
+		m.change(child).Repointed += rows
+		m.follow(mv.ref, sqltext.Main(st.Log))
 	}
 	if blocked.Count > 0 {
 		m.fold(blocked)
 	}
+}
+
+// update writes the rows of a table of moves, and takes those that a constraint blocks out of it.
+func (m *merger) update(mv move, log string, rows int64) (moved int64, blocked Pairs) {
+	child, from, after := mv.ref.Child, mv.ref.From, loggedAfter(mv.ref.From)
+	if m.s.Int("SELECT 1 FROM %s AS log WHERE %s LIMIT 1", log,
+		sqltext.Join(from, " OR ", func(i int, c schema.Column) string { return after(i, c) + " IS NULL" })) == 1 {
+		m.s.Refuse("no surviving row of %s has a value in %s to refer to; fill it in, or keep other rows",
+			mv.ref.Parent.Name, schema.Names("", mv.ref.To))
+	}
+	update := func(verb string, was, is func(int, schema.Column) string) int64 {
+		return m.s.Exec("%s %s AS child SET %s FROM %s AS log WHERE %s", verb, child.Ref(), assign(from, is), log, equal("child", child.ID, "=", was))
+	}
+	// Triggers sit out the trial: they would fire for blocked rows too, and OR IGNORE would override their OR REPLACE.
+	triggers := slices.DeleteFunc(slices.Clone(m.upkeeping), func(trigger schema.Trigger) bool { return !sqltext.Same(trigger.Table, child.Name) })
+	m.swap(triggers, nil)
+	if moved = update("UPDATE OR IGNORE", logged, after); moved < rows && m.unloop(mv.ref, log) > 0 {
+		moved = update("UPDATE OR IGNORE", logged, after)
+	}
+	if moved < rows {
+		blocked = m.takeBlocked(mv, log, rows-moved)
+	}
+	if len(triggers) > 0 {
+		update("UPDATE", after, logged)
+		m.swap(nil, triggers)
+		if ignored := moved - update("UPDATE", logged, after); ignored > 0 {
+			m.refuseBlocked(child, ignored)
+		}
+	}
+	return moved, blocked
 }
 
 // follow repoints the rows that refer to columns which a move has just changed.
@@ -162,7 +206,5 @@ func (m *merger) follow(changed schema.Reference, log string) {
 		m.s.Exec("DELETE FROM %s WHERE (%s) = (%s)", mv.values, numbered("old", ref.To), numbered("+new", ref.To))
 		moves = append(moves, mv)
 	}
-	for _, mv := range moves {
-		m.repoint(mv)
-	}
+	m.repointAll(moves)
 }

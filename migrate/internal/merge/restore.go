@@ -19,7 +19,7 @@ type entry struct {
 
 // rows selects the entry's part of its log, called log.
 func (e entry) rows() string {
-	if e.Action == repointed {
+	if !e.whole() {
 		return "1"
 	}
 	return fmt.Sprintf("log._canonurl_batch = %d", e.Batch)
@@ -103,7 +103,7 @@ func (j *Journal) resolve(st step) entry {
 			j.s.Refuse("column %s of %s is gone; rename %s in %s to match", moved, st.Table, name, st.Log)
 		}
 	}
-	if st.Action == repointed && !e.table.HiddenRowid() && len(without(e.table.ID, e.columns)) > 0 {
+	if !st.whole() && !e.table.HiddenRowid() && len(without(e.table.ID, e.columns)) > 0 {
 		j.s.Refuse("the primary key of %s has changed since its rows were repointed", st.Table)
 	}
 	return e
@@ -112,30 +112,46 @@ func (j *Journal) resolve(st step) entry {
 // restoreMerge undoes the entries of one merge. logs holds them and all that came before.
 func (j *Journal) restoreMerge(scope Scope, entries, logs []entry) {
 	for _, e := range entries {
-		if e.Action != repointed {
+		if e.whole() {
 			j.renumber(e, logs)
 		}
 	}
-	for _, e := range entries {
+	var unsettled []entry
+	for i, e := range entries {
 		j.refuseStrayText(e)
 		j.s.Stage("restoring %s", e.Table)
-		j.s.Doing("restoring rows of "+e.Table+" from "+e.Log, func() {
-			if e.Action == repointed {
-				j.forgetReplaced(e, scope)
-				j.moveBack(e)
-				return
+		j.s.Doing("restoring rows of "+e.Table+" from "+e.Log, func() { j.undo(e, scope) })
+		if e.Action == archived {
+			unsettled = append(unsettled, e)
+		}
+		// Rows are as they were archived once all that came after is undone, and nothing that came before.
+		unsettled = slices.DeleteFunc(unsettled, func(restored entry) bool {
+			due := i+1 == len(entries) || entries[i+1].Batch < restored.Batch
+			if due {
+				j.settle(restored, entries)
 			}
-			j.change(e.table).Restored += j.s.Exec("INSERT%s INTO %s (%s) SELECT %s FROM %s AS log WHERE %s",
-				orAbort(e.table), e.table.Ref(), schema.Names("", e.columns), logNames("log.", e.columns), sqltext.Main(e.Log), e.rows())
+			return due
 		})
 	}
 	for _, e := range entries {
-		if e.Action == archived {
-			j.settle(e, entries)
-		}
 		j.s.Exec("DELETE FROM %s AS log WHERE %s", sqltext.Main(e.Log), e.rows())
 		j.s.Exec("DELETE FROM main._canonurl_steps WHERE id = %d", e.ID)
 		j.dropIfUnused(e.Log)
+	}
+}
+
+func (j *Journal) undo(e entry, scope Scope) {
+	switch e.Action {
+	case repointed:
+		j.forgetReplaced(e, scope)
+		j.change(e.table).Repointed += j.moveBack(e)
+	case edited:
+		j.moveBack(e)
+	case archived, cleanedUp:
+		j.change(e.table).Restored += j.s.Exec("INSERT%s INTO %s (%s) SELECT %s FROM %s AS log WHERE %s",
+			orAbort(e.table), e.table.Ref(), schema.Names("", e.columns), logNames("log.", e.columns), sqltext.Main(e.Log), e.rows())
+	default:
+		j.s.Refuse("a newer release of canonurl wrote the step %q; use that one", e.Action)
 	}
 }
 
@@ -153,7 +169,7 @@ func orAbort(t *schema.Table) string {
 func (j *Journal) settle(e entry, entries []entry) {
 	t := e.table
 	counted := slices.ContainsFunc(entries, func(other entry) bool {
-		return j.writtenOnDelete(other.Table)[write{schema.Update, sqltext.Fold(t.Name)}]
+		return j.schema.Effects(other.Table, schema.Delete).Have(schema.Update, t.Name)
 	})
 	columns := slices.DeleteFunc(without(e.columns, t.ID), func(c schema.Column) bool { return len(j.refs.Through(t, c.Name)) > 0 })
 	if counted && len(columns) > 0 && len(without(t.ID, e.columns)) == 0 {

@@ -7,10 +7,10 @@ import (
 )
 
 // bookkeeping lists SQLite's own tables, which forget a table or index that is dropped.
-var bookkeeping = []struct{ table, owner, stillExists string }{
-	{"sqlite_sequence", "name", "1"},
-	{"sqlite_stat1", "tbl", indexExists},
-	{"sqlite_stat4", "tbl", indexExists},
+var bookkeeping = []struct{ table, owner, columns, stillExists string }{
+	{"sqlite_sequence", "name", "name, seq", "1"},
+	{"sqlite_stat1", "tbl", "tbl, idx, stat", indexExists},
+	{"sqlite_stat4", "tbl", "tbl, idx, neq, nlt, ndlt, sample", indexExists},
 }
 
 // The primary key of a WITHOUT ROWID table goes by the table's name.
@@ -29,14 +29,14 @@ func Preserving(s *session.Session, sc *schema.Schema, t *schema.Table, work fun
 	saved := map[string]string{}
 	for _, kept := range bookkeeping {
 		if _, ok := sc.Find(kept.table, "table"); ok {
-			saved[kept.table] = s.Scratch("saved", "AS SELECT * FROM main."+kept.table+" WHERE "+kept.owner+" = "+sqltext.String(t.Name))
+			saved[kept.table] = s.Scratch("saved", "AS SELECT rowid AS place, * FROM main."+kept.table+" WHERE "+kept.owner+" = "+sqltext.String(t.Name))
 		}
 	}
 	work()
 	for _, kept := range bookkeeping {
 		if rows := saved[kept.table]; rows != "" {
 			s.Exec("DELETE FROM main.%s WHERE %s = %s", kept.table, kept.owner, sqltext.String(t.Name))
-			s.Exec("INSERT INTO main.%s SELECT * FROM %s WHERE %s", kept.table, rows, kept.stillExists)
+			s.Exec("INSERT INTO main.%s (rowid, %s) SELECT * FROM %s WHERE %s", kept.table, kept.columns, rows, kept.stillExists)
 		}
 	}
 	refuseBroken(s, schema.Read(s), t, working)

@@ -28,6 +28,11 @@ func (refs References) To(t *Table) References {
 	return slices.DeleteFunc(slices.Clone(refs), func(r Reference) bool { return r.Parent != t })
 }
 
+// From reports whether a table is the child of one of the references.
+func (refs References) From(table string) bool {
+	return slices.ContainsFunc(refs, func(r Reference) bool { return sqltext.Same(r.Child.Name, table) })
+}
+
 // Through returns the references that a column of t takes part in as the child.
 func (refs References) Through(t *Table, column string) References {
 	return slices.DeleteFunc(slices.Clone(refs), func(r Reference) bool { return r.Child != t || !Holds(r.From, column) })
@@ -79,8 +84,12 @@ func (sc *Schema) ForeignKeys() References {
 // ParseReference reads "table.column", which refers to the key of parent, or "table.column=parent_column".
 // Names are matched against the schema whole, so they need no quotes whatever they hold.
 func (sc *Schema) ParseReference(text string, parent *Table) (Reference, error) {
-	for _, child := range sc.Tables() {
-		for _, from := range child.Columns {
+	for _, o := range sc.Objects {
+		if !strings.HasPrefix(sqltext.Fold(text), sqltext.Fold(o.Name)+".") || !o.Ordinary() && !o.StoresVirtually() {
+			continue
+		}
+		child := sc.Table(o.Name)
+		for _, from := range slices.Concat(child.Columns, child.ID) {
 			ref := Reference{child, parent, []Column{from}, parent.Key()}
 			rest, ok := strings.CutPrefix(sqltext.Fold(text), sqltext.Fold(ref.String()))
 			if name, named := strings.CutPrefix(rest, "="); ok && named {
@@ -101,7 +110,7 @@ func (sc *Schema) ParseReference(text string, parent *Table) (Reference, error) 
 			return ref, nil
 		}
 	}
-	return Reference{}, fmt.Errorf("reference %s: no such column in an ordinary table; write it as table.column", text)
+	return Reference{}, fmt.Errorf("reference %s: no such column in a table that stores its rows; write it as table.column", text)
 }
 
 var notLetters = regexp.MustCompile(`[^\pL\pN]+`)

@@ -24,19 +24,27 @@ type Object struct {
 // Virtual reports whether o is a virtual table.
 func (o Object) Virtual() bool { return strings.HasPrefix(o.SQL, "CREATE VIRTUAL") }
 
-// FullText reports whether o is a full-text table, and whether it has an option that names its content table, or none.
-func (o Object) FullText() (is, external bool, content string) {
-	if !o.Virtual() {
-		return false, false, ""
-	}
-	module := sqltext.Scan(o.SQL).After("USING")
-	is = sqltext.Has([]string{"fts3", "fts4", "fts5"}, module.At(0).Value())
-	for _, option := range module.Inside().Split(",") {
-		if is && option.At(0).Is("content") && option.At(1).Is("=") {
-			return true, true, option.At(2).Value()
+// Content returns the table that a full-text index takes its text from, which is "" for a
+// contentless one. It reports false for one that stores its text, and for any other object.
+func (o Object) Content() (table string, ok bool) {
+	if o.uses("fts4", "fts5") {
+		for _, option := range sqltext.Scan(o.SQL).Inside().Split(",") {
+			if option.At(0).Is("content") && option.At(1).Is("=") {
+				return option.At(2).Value(), true
+			}
 		}
 	}
-	return is, false, ""
+	return "", false
+}
+
+// StoresVirtually reports whether o is a virtual table whose rows can be read out and put back.
+func (o Object) StoresVirtually() bool {
+	_, external := o.Content()
+	return !external && o.uses("fts3", "fts4", "fts5", "rtree", "rtree_i32")
+}
+
+func (o Object) uses(modules ...string) bool {
+	return o.Virtual() && sqltext.Has(modules, sqltext.Scan(o.SQL).After("USING").At(0).Value())
 }
 
 // Ordinary reports whether o is a table that holds a user's rows.
@@ -65,13 +73,14 @@ func (o Object) Create() string {
 type Schema struct {
 	Objects []Object
 
-	s      *session.Session
-	tables map[string]*Table
+	s        *session.Session
+	tables   map[string]*Table
+	triggers map[Object]Trigger
 }
 
 // Read lists the objects. Tables are described when they are first asked for.
 func Read(s *session.Session) *Schema {
-	sc := &Schema{s: s}
+	sc := &Schema{s: s, triggers: map[Object]Trigger{}}
 	sc.Reload()
 	return sc
 }
@@ -129,7 +138,7 @@ func (sc *Schema) Table(name string) *Table {
 		return t
 	}
 	o, ok := sc.Find(name, "table")
-	if text, external, _ := o.FullText(); !ok || o.Virtual() && (!text || external) {
+	if !ok || o.Virtual() && !o.StoresVirtually() {
 		return nil
 	}
 	t := sc.describe(o)

@@ -76,6 +76,17 @@ type Term struct {
 // Column finds a column by name.
 func (t *Table) Column(name string) (Column, bool) { return Lookup(t.Columns, name) }
 
+var rowidNames = []string{"rowid", "_rowid_", "oid"}
+
+// columnOrRowid is Column that also knows the names of the rowid.
+func (t *Table) columnOrRowid(name string) (Column, bool) {
+	c, ok := t.Column(name)
+	if !ok && len(t.ID) > 0 && !t.WithoutRowid && (sqltext.Has(rowidNames, name) || t.uses("fts3", "fts4") && sqltext.Same(name, "docid")) {
+		return t.ID[0], true
+	}
+	return c, ok
+}
+
 // Lookup finds a column by name.
 func Lookup(columns []Column, name string) (Column, bool) {
 	for _, c := range columns {
@@ -210,7 +221,7 @@ func (t *Table) identify(primary []Term) {
 	case len(t.PrimaryKey) == 1 && primary == nil:
 		t.ID = t.PrimaryKey
 	default:
-		for _, name := range []string{"rowid", "_rowid_", "oid"} {
+		for _, name := range rowidNames {
 			if !Holds(t.Columns, name) {
 				t.ID = []Column{{Name: name, Type: "INTEGER", Collation: "BINARY", Rowid: true}}
 				return

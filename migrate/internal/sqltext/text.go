@@ -126,6 +126,14 @@ func (ts Tokens) After(words ...string) Tokens {
 	return nil
 }
 
+// Before returns what precedes the token that Find finds, or everything.
+func (ts Tokens) Before(words ...string) Tokens {
+	if at := ts.Find(words...); at >= 0 {
+		return ts[:at]
+	}
+	return ts
+}
+
 // Inside returns what the first pair of parentheses holds.
 func (ts Tokens) Inside() Tokens {
 	open, end := ts.Find("("), ts.Find(")")
