@@ -23,7 +23,7 @@ there is any.`,
 	}
 	asJSON := addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		db, err := openDatabase(cmd.Context(), args[0], readWrite) // to roll back the journal of a killed run
+		db, err := openDatabase(cmd.Context(), args[0], previewAccess(args[0]))
 		if err != nil {
 			return err
 		}

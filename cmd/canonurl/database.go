@@ -18,11 +18,11 @@ import (
 	"github.com/canonurl/canonurl/sqlfunc"
 )
 
-// access is SQLite's "mode" parameter. There is no "ro", which could not roll
-// back what a killed writer left; readWrite opens a write-protected file too.
+// access is SQLite's "mode" parameter. readWrite opens a write-protected file too.
 type access string
 
 const (
+	readOnly  access = "ro"
 	readWrite access = "rw"
 	create    access = "rwc"
 )

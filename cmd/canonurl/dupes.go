@@ -20,7 +20,7 @@ into it, and the rules that made them equal. COLUMN defaults to url.`,
 	}
 	flags := addKeyFlags(cmd).withScope()
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return flags.run(args, func(db *sqlx.DB, key migrate.Key) error {
+		return flags.run(args, previewAccess(args[0]), func(db *sqlx.DB, key migrate.Key) error {
 			report, err := migrate.Duplicates(cmd.Context(), db, key)
 			return flags.conclude(report, err, true)
 		})

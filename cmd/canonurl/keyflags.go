@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
@@ -43,10 +45,20 @@ func (f *keyFlags) withScope() *keyFlags {
 	return f
 }
 
+// previewAccess returns the mode that leaves a database as it is. Closing a writable connection folds a
+// write-ahead log into the file; a read-only one leaves a new log behind, and cannot roll back a killed run.
+func previewAccess(path string) access {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		if _, err := os.Stat(target + "-wal"); err == nil {
+			return readOnly
+		}
+	}
+	return readWrite
+}
+
 // run opens the database and calls work, with progress on standard error.
-func (f *keyFlags) run(args []string, work func(*sqlx.DB, migrate.Key) error) error {
-	// Even a preview may have to roll back the journal of a killed run. A write-protected file still opens.
-	db, err := openDatabase(f.cmd.Context(), args[0], readWrite)
+func (f *keyFlags) run(args []string, mode access, work func(*sqlx.DB, migrate.Key) error) error {
+	db, err := openDatabase(f.cmd.Context(), args[0], mode)
 	if err != nil {
 		return err
 	}

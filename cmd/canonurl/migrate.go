@@ -36,11 +36,11 @@ Afterwards, a program needs canonurl's functions to insert into or update TABLE.
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case *script:
-			return flags.run(args, flags.printScript)
+			return flags.run(args, previewAccess(args[0]), flags.printScript)
 		case *dryRun:
-			return flags.run(args, flags.plan)
+			return flags.run(args, previewAccess(args[0]), flags.plan)
 		}
-		return flags.run(args, func(db *sqlx.DB, key migrate.Key) error {
+		return flags.run(args, readWrite, func(db *sqlx.DB, key migrate.Key) error {
 			report, err := migrate.Apply(cmd.Context(), db, key)
 			return flags.conclude(report, err, false)
 		})

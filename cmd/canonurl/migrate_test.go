@@ -1,7 +1,10 @@
 package main
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -40,6 +43,33 @@ func TestPreviewsShowGroupsAndWriteNothing(t *testing.T) {
 	mustFail(t, "canonurl migrate "+db+" marks url --per user --keep first", "migrate", db, "marks", "--per", "user")
 	after, _ := os.ReadFile(db)
 	equal(t, string(after), string(before))
+}
+
+func TestPreviewsLeaveAWriteAheadLogAsItIs(t *testing.T) {
+	closed := newDatabase(t, "PRAGMA journal_mode = WAL;"+bookmarksWithDuplicates)
+	content := func(db string) string {
+		file, _ := os.ReadFile(db)
+		log, err := os.ReadFile(db + "-wal")
+		return fmt.Sprint(sha256.Sum256(append(file, log...)), err)
+	}
+	// A copy made while a program has the file open is what that program leaves when it is killed.
+	program, err := openDatabase(t.Context(), closed, readWrite)
+	if err != nil {
+		t.Fatal(err)
+	}
+	program.MustExec("UPDATE marks SET user = 1")
+	killed := t.TempDir()
+	if err := errors.Join(os.CopyFS(killed, os.DirFS(filepath.Dir(closed))), program.Close()); err != nil {
+		t.Fatal(err)
+	}
+	for _, db := range []string{closed, filepath.Join(killed, filepath.Base(closed))} {
+		before := content(db)
+		expectParts(t, mustRun(t, "dupes", db, "marks", "--per", "user"), "2 duplicates")
+		expectParts(t, mustRun(t, "migrate", db, "marks", "--per", "user", "--keep", "first", "--dry-run"), "2 duplicates")
+		mustRun(t, "migrate", db, "marks", "--sql")
+		mustRun(t, "check", db)
+		equal(t, content(db), before)
+	}
 }
 
 func TestMigrateCheckAndUndo(t *testing.T) {

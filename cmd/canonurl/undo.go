@@ -24,7 +24,7 @@ What was written since stays. Where a row cannot come back, nothing changes.`,
 		if *keyOnly {
 			undo = migrate.Remove
 		}
-		return flags.run(args, func(db *sqlx.DB, key migrate.Key) error {
+		return flags.run(args, readWrite, func(db *sqlx.DB, key migrate.Key) error {
 			report, err := undo(cmd.Context(), db, key)
 			return flags.conclude(report, err, false)
 		})
