@@ -15,10 +15,13 @@ func TestFullTextIndexesStayRight(t *testing.T) {
 	for name, script := range map[string]string{
 		"external":              "fts5(url, content=links, content_rowid=id);" + insert + byValue,
 		"external, no triggers": "fts5(url, content='links', content_rowid='id')",
-		"contentless":           "fts5(url, content='');" + insert + byValue,
-		"plain":                 "fts5(url);" + insert + byID,
-		"plain, the only copy":  "fts5(url, tokenize=porter);" + byID,
-		"fts4":                  `fts4(url, content="links");` + insert + byID,
+		"external, on a view":   "fts5(url, content=pages, content_rowid=id); CREATE VIEW pages AS SELECT id, url FROM links",
+		"plain, filled by a query": `fts5(url); CREATE TRIGGER i AFTER INSERT ON links BEGIN
+			INSERT INTO words (rowid, url) SELECT id, url FROM links WHERE id = new.id; END`,
+		"contentless":          "fts5(url, content='');" + insert + byValue,
+		"plain":                "fts5(url);" + insert + byID,
+		"plain, the only copy": "fts5(url, tokenize=porter);" + byID,
+		"fts4":                 `fts4(url, content="links");` + insert + byID,
 	} {
 		t.Run(name, func(t *testing.T) {
 			db := newDatabase(t, links+"CREATE VIRTUAL TABLE words USING "+script+"; INSERT INTO words (rowid, url) SELECT id, url FROM links")

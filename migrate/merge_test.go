@@ -90,6 +90,10 @@ func TestChildrenFollowTheSurvivor(t *testing.T) {
 				CREATE TRIGGER d AFTER DELETE ON links BEGIN
 					UPDATE users SET favorite = NULL WHERE favorite = old.id; UPDATE links SET place = place - 1 WHERE place > old.place; END`,
 			query: "SELECT * FROM users UNION ALL SELECT place FROM links", want: "<nil> 3 1 2"},
+		"a total that is replaced": {script: `CREATE TABLE totals (id INTEGER PRIMARY KEY, n); INSERT INTO totals VALUES (1, 3);
+				CREATE TRIGGER d AFTER DELETE ON links BEGIN REPLACE INTO totals SELECT 1, count(*) FROM links; END;
+				CREATE TRIGGER i AFTER INSERT ON links BEGIN REPLACE INTO totals SELECT 1, count(*) FROM links; END`,
+			query: "SELECT n FROM totals", want: "2"},
 		"a tombstone": {script: `CREATE TABLE gone (id); CREATE TRIGGER d AFTER DELETE ON links BEGIN INSERT INTO gone VALUES (old.id); END;
 				CREATE TRIGGER i AFTER INSERT ON links BEGIN DELETE FROM gone WHERE id = new.id; END`,
 			query: "SELECT * FROM gone", want: "2"},

@@ -8,12 +8,14 @@ import (
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 )
 
-// ReindexText rebuilds the full-text tables whose content is a changed table, and that no trigger keeps in step with it.
+// ReindexText rebuilds the full-text tables whose content is a changed table or a view of it, and that no trigger keeps in step with it.
 func (j *Journal) ReindexText() {
 	for _, change := range j.Changes {
 		onDelete := j.schema.Effects(change.Table, schema.Delete)
 		for _, o := range j.schema.Objects {
-			if content, ok := o.Content(); ok && sqltext.Same(content, change.Table) && !onDelete.Reach(o.Name) {
+			content, _ := o.Content()
+			source, _ := j.schema.Find(content, "view")
+			if (sqltext.Same(content, change.Table) || sqltext.Scan(source.SQL).Mentions(change.Table) > 0) && !onDelete.Reach(o.Name) {
 				j.s.Stage("rebuilding %s", o.Name)
 				j.s.Exec("INSERT INTO %s (%s) VALUES ('rebuild')", sqltext.Main(o.Name), sqltext.Name(o.Name))
 			}

@@ -72,8 +72,9 @@ func (j *Journal) plain(family []*schema.Table) bool {
 			return false
 		}
 		for _, ref := range j.refs.To(t) {
+			converts := ref.From[0].Affinity() != "BLOB" && ref.From[0].Affinity() != ref.To[0].Affinity()
 			if len(ref.From) > 1 || slices.Contains(family[:i+1], ref.Child) || ref.To[0].Generated() ||
-				ref.From[0].Affinity() != ref.To[0].Affinity() || len(j.refs.Through(ref.Child, ref.From[0].Name)) > 1 {
+				converts || len(j.refs.Through(ref.Child, ref.From[0].Name)) > 1 {
 				return false
 			}
 		}

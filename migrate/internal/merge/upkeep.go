@@ -68,8 +68,9 @@ func (j *Journal) upkeep(t *schema.Table, event schema.Verb, step schema.Step) (
 		return counter, ok && len(j.referencesIn(t, counter)) > 0
 	case step.Verb == schema.Delete: // of a tombstone
 		return step, event == schema.Insert && step.Mentions("new") && onDelete.Have(schema.Insert, step.Target)
-	case step.Verb == schema.Insert: // of a counter's row, unless it is there
-		return step, onDelete.Have(schema.Update, step.Target) && slices.ContainsFunc([]string{"IGNORE", "REPLACE", "CONFLICT", "EXISTS"}, step.Mentions)
+	case step.Verb == schema.Insert: // of a counter's row, which may be there already
+		maintained := onDelete.Have(schema.Update, step.Target) || event == schema.Insert && onDelete.Have(schema.Insert, step.Target)
+		return step, maintained && slices.ContainsFunc([]string{"IGNORE", "REPLACE", "CONFLICT", "EXISTS"}, step.Mentions)
 	case event == schema.Update && onDelete.Have(schema.Delete, step.Target): // of a copy
 		return step, true
 	}

@@ -79,13 +79,14 @@ func (sc *Schema) Copies(t *Table) (copies References) {
 		if values == nil {
 			values = tokens.After("SELECT").Before("FROM", "WHERE")
 		}
+		readsTable := sqltext.Same(tokens.After("FROM").At(0).Value(), t.Name)
 		if names == nil {
 			names = sqltext.Scan(Names("", target.Columns))
 		}
 		for i, value := range values.Split(",") {
 			from, stored := target.columnOrRowid(names.At(2 * i).Value())
-			to, known := t.columnOrRowid(value.At(2).Value())
-			if stored && known && len(value) == 3 && sqltext.Same(value[0].Value(), "new") {
+			to, known := t.columnOrRowid(value.At(len(value) - 1).Value())
+			if stored && known && (len(value) == 1 && readsTable || len(value) == 3 && sqltext.Same(value[0].Value(), "new")) {
 				copies = copies.With(Reference{target, t, []Column{from}, []Column{to}})
 			}
 		}
