@@ -128,6 +128,19 @@ func TestEverythingElseSurvives(t *testing.T) {
 	db.expect("SELECT what FROM log", "two one")
 }
 
+func TestAnAttachedDatabaseWithTheSameNamesIsLeftAlone(t *testing.T) {
+	const script = tagged + "CREATE TRIGGER d AFTER UPDATE ON tags BEGIN SELECT 1; END; CREATE INDEX by_tag ON tags (tag)"
+	db, other := newDatabase(t, "PRAGMA encoding = 'UTF-16';"+script), newDatabase(t, "PRAGMA encoding = 'UTF-16';"+script)
+	db.exec("ATTACH '" + other.path + "' AS other")
+	before := other.dump()
+	db.apply(keepFirst)
+	db.expect(allTags, "a|one b|both b|moved")
+	other.expectDump(before)
+	db.undo(plain)
+	db.exec("DETACH other")
+	db.expectDump(before)
+}
+
 func TestARowThatBreaksACheckStays(t *testing.T) {
 	db := newDatabase(t, `CREATE TABLE links (url, n CHECK (n > 0)); PRAGMA ignore_check_constraints = ON;
 		INSERT INTO links VALUES ('https://a.com', 0); PRAGMA ignore_check_constraints = OFF`)

@@ -83,6 +83,7 @@ type Journal struct {
 	key    int64
 	// upkeeping holds the triggers that withUpkeepOnly has put in place.
 	upkeeping []schema.Trigger
+	indexes   int // made by indexFor
 }
 
 // Open returns the journal of the key whose record has that id.

@@ -14,7 +14,7 @@ func (m *merger) remove(pairs Pairs, st step) {
 	m.s.Stage("deleting %d rows of %s", pairs.Count, t.Name)
 	cleanups := append(m.watchTriggers(t), m.watchText(pairs)...)
 	logEdits := m.watchEdits(t)
-	m.indexForTriggers(t)
+	m.afterDelete = append(m.afterDelete, m.indexFor(m.schema.Steps(t.Name, schema.Delete))...)
 	m.s.Doing("deleting from "+t.Name, func() {
 		losers := fmt.Sprintf("FROM %s WHERE (%s) IN (SELECT %s FROM %s)", t.Ref(),
 			sqltext.Join(t.ID, ", ", func(_ int, c schema.Column) string {
@@ -111,22 +111,6 @@ func (m *merger) snapshot(t *schema.Table, columns []schema.Column) string {
 	name := m.s.Scratch("before", "("+logNames("", columns)+")")
 	m.s.Exec("INSERT INTO %s SELECT %s FROM %s", name, schema.Names("", columns), t.Ref())
 	return name
-}
-
-// indexForTriggers keeps a trigger that looks for a row's children from reading their whole table for each row.
-func (m *merger) indexForTriggers(t *schema.Table) {
-	for _, ref := range m.refs.To(t) {
-		searched := slices.ContainsFunc(m.schema.Triggers(t.Name), func(trigger schema.Trigger) bool {
-			return trigger.Event == schema.Delete && sqltext.Scan(trigger.SQL).Mentions(ref.From[0].Name) > 0
-		})
-		if searched && !ref.Child.Virtual() && !ref.Child.UniqueOn(ref.From) && !slices.ContainsFunc(ref.Child.Indexes, func(index schema.Index) bool {
-			return index.Where == "" && schema.Holds(ref.From, index.Terms[0].Column)
-		}) {
-			name := fmt.Sprint("main.", schema.OwnPrefix, "children_", len(m.afterDelete))
-			m.s.Exec("CREATE INDEX %s ON %s (%s)", name, sqltext.Name(ref.Child.Name), schema.Names("", ref.From))
-			m.afterDelete = append(m.afterDelete, "DROP INDEX "+name)
-		}
-	}
 }
 
 func (m *merger) suspectIn(t *schema.Table) (schema.Reference, bool) {

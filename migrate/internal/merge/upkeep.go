@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
@@ -23,9 +24,32 @@ func (j *Journal) withUpkeepOnly(tables []*schema.Table, events []schema.Verb, w
 		reduced = append(reduced, j.standIns(t)...)
 	}
 	j.upkeeping = reduced
+	var steps schema.Steps
+	for _, trigger := range reduced {
+		steps = append(steps, trigger.Steps...)
+	}
 	j.swap(originals, reduced)
+	drops := j.indexFor(steps)
 	work()
+	j.s.ExecAll(drops...)
 	j.swap(reduced, originals)
+}
+
+// indexFor keeps steps that look for a row's children from reading their whole
+// table for each row. It returns the statements that drop the indexes again.
+func (j *Journal) indexFor(steps schema.Steps) (drops []string) {
+	for _, ref := range j.refs {
+		searched := slices.ContainsFunc(steps, func(step schema.Step) bool { return step.Mentions(ref.Child.Name) && step.Mentions(ref.From[0].Name) })
+		if searched && !ref.Child.Virtual() && !ref.Child.UniqueOn(ref.From) && !slices.ContainsFunc(ref.Child.Indexes, func(index schema.Index) bool {
+			return index.Where == "" && schema.Holds(ref.From, index.Terms[0].Column)
+		}) {
+			j.indexes++
+			name := fmt.Sprint("main.", schema.OwnPrefix, "children_", j.indexes)
+			j.s.Exec("CREATE INDEX %s ON %s (%s)", name, sqltext.Name(ref.Child.Name), schema.Names("", ref.From))
+			drops = append(drops, "DROP INDEX "+name)
+		}
+	}
+	return drops
 }
 
 func (j *Journal) swap(out, in []schema.Trigger) {
