@@ -83,7 +83,7 @@ func expectOneRowAPage(t *testing.T, db *sqlx.DB, saves int) {
 }
 
 func TestGoroutinesLeaveOneRowAPage(t *testing.T) {
-	for _, dsn := range []string{":memory:", tempFile(t), tempFile(t) + "?_journal_mode=WAL"} {
+	for _, dsn := range []string{":memory:", tempFile(t), tempFile(t) + "?_journal_mode=WAL", "file:" + tempFile(t) + "?cache=shared"} {
 		db := open(t, dsn)
 		if err := writeConcurrently(db); err != nil {
 			t.Fatalf("%s: %v", dsn, err)

@@ -38,6 +38,8 @@ func parseDSN(dsn string) (dataSource, error) {
 
 	// The user's options keep their spelling, since SQLite and go-sqlite3 decode them differently.
 	pairs := strings.FieldsFunc(query, func(r rune) bool { return r == '&' })
+	// Connections that share a cache fail on each other's locks at once, and never wait.
+	pairs = slices.DeleteFunc(pairs, func(pair string) bool { return pair == "cache=shared" })
 	if identity, ok := memoryIdentity(name, options); ok {
 		source.inMemory = true
 		name = "file:" + memoryPrefix + identity
@@ -75,7 +77,7 @@ func memoryIdentity(name string, options url.Values) (identity string, ok bool) 
 }
 
 func choosesStorage(pair string) bool {
-	return pair == "mode=memory" || strings.HasPrefix(pair, "cache=") || strings.HasPrefix(pair, "vfs=")
+	return pair == "mode=memory" || strings.HasPrefix(pair, "vfs=")
 }
 
 func isTrue(option string) bool {
