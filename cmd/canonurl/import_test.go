@@ -69,6 +69,12 @@ func TestImportMatchesColumnsByName(t *testing.T) {
 	equal(t, query(t, db, `SELECT star_count, (SELECT count(*) FROM pragma_table_info('my links') WHERE name = 'extra') FROM "my links" WHERE id = 2`), "4\t0")
 }
 
+func TestImportGivesEmptyCellsTheirDefault(t *testing.T) {
+	db := newDatabase(t, "CREATE TABLE links (url TEXT, stars INT NOT NULL DEFAULT 5, title TEXT DEFAULT 'none')")
+	mustRun(t, "import", db, writeFile(t, "a.csv", "url,stars,title\na.com/1,,\na.com/2,1,B\n"))
+	equal(t, query(t, db, "SELECT stars, title FROM links"), "5\t\n1\tB")
+}
+
 func TestImportFollowsTheRulesOfItsTable(t *testing.T) {
 	db, file := missingDatabase(t), writeFile(t, "a.txt", "https://a.com/1\nhttps://a.com/1/\n")
 	equal(t, mustRun(t, "import", db, file, "--rules", "strict"), "2 read: 2 new, 0 duplicate, 0 not a URL\n")
@@ -85,6 +91,7 @@ func TestFailedImportChangesNothing(t *testing.T) {
 	good := writeFile(t, "good.csv", "url,slug,extra\na.com/1,x,1\n")
 	mustFail(t, "clash.csv: line 2: UNIQUE constraint failed: links.slug", "import", db, good, writeFile(t, "clash.csv", "url,slug\na.com/2,x\n"))
 	mustFail(t, "--encoding", "import", db, good, writeFile(t, "latin1.txt", "a.com/\xe9"))
+	mustFail(t, "a.gz: the file is cut short", "import", db, good, writeFile(t, "a.gz", "\x1f\x8b\x08"))
 	mustFail(t, "typo.txt: no such file", "import", db, good, "typo.txt")
 	mustFail(t, "both the database and an input", "import", db, db)
 	mustFail(t, "canonurl migrate", "import", db, good, "--table", "plain")

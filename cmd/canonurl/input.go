@@ -83,7 +83,11 @@ func (in *inputFlags) readFile(ctx context.Context, cmd *cobra.Command, path str
 		defer bar.Close()
 		r = io.TeeReader(r, bar)
 	}
-	return linkfile.Read(r, path, in.Options, emit)
+	err := linkfile.Read(r, path, in.Options, emit)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the file is cut short")
+	}
+	return err
 }
 
 func inputName(path string) string {

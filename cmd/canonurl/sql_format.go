@@ -32,8 +32,11 @@ func valueText(value driver.Value) string {
 
 // realText has the fewest digits that read back the same, and never looks like an integer.
 func realText(f float64) string {
-	if math.IsInf(f, 0) {
-		return strings.Replace(strconv.FormatFloat(math.Copysign(9, f), 'f', 1, 64), ".0", ".0e+999", 1)
+	switch f {
+	case math.Inf(1):
+		return "9.0e+999"
+	case math.Inf(-1):
+		return "-9.0e+999"
 	}
 	notation := byte('f')
 	if size := math.Abs(f); size >= 1e17 || size != 0 && size < 1e-4 {

@@ -120,7 +120,8 @@ func TestFailedReadGivesNoPartOfALine(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		"url,title\nhttps://a.com/1,\"a\nb\"\n", "x\ty\n1\thttps://a.com\n", "https://a.com/1,2\n,\n",
-		`{"a":[{"url":"https://a.com"},1,null]}`, "{\"u\":\"a.com/1\"}\n[]\n", `<dl><dt><a href="https://a.com">x</a><dd>y</dl>`,
+		`{"a":[{"url":"https://a.com"},1,null]}`, `{"7":{"t":[],"c":{"uri":"https://a.com"}},"b":{"x":"b.com"}}`,
+		"{\"u\":\"a.com/1\"}\n[]\n", `<dl><dt><a href="https://a.com">x</a><dd>y</dl>`,
 	} {
 		f.Add(seed, "a.csv", "")
 	}

@@ -30,11 +30,11 @@ func nameRank(name, wanted string) int {
 }
 
 // isAside reports whether a column's name says that its links are beside the
-// point: a title that happens to be one, or a picture.
+// point: a title that happens to be one, or a picture that only adorns.
 func isAside(name string) bool { return asideNames().MatchString(name) }
 
 var asideNames = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(title|description)$|image|img|icon|thumb|cover|avatar|logo|photo`)
+	return regexp.MustCompile(`(?i)^(title|description)$|thumb|avatar|(^|[\W_])((fav)?icon|cover|logo)`)
 })
 
 // withoutAsides narrows the columns that hold links, unless that would leave none.

@@ -32,7 +32,7 @@ func TestTableLayouts(t *testing.T) {
 		{name: "the content decides", text: "Page,Hits\nhttps://a.com/1,7\n", want: `2 https://a.com/1 Hits="7"`},
 		{name: "a street is no link", text: "address,home\n1 Main St,https://a.com/\n", want: `2 https://a.com/ address="1 Main St"`},
 		{name: "two columns of links", text: twoLinks, want: "error: choose one with --column"},
-		{name: "a title or picture is no rival", text: "Title,Page,Image URL\nt.com,a.com/1,i.com/1\n", want: `2 a.com/1 Title="t.com" Image URL="i.com/1"`},
+		{name: "a title or picture is no rival", text: "Title,Page,Cover URL\nt.com,a.com/1,i.com/1\n", want: `2 a.com/1 Title="t.com" Cover URL="i.com/1"`},
 		{name: "a bar in a tab list's title", text: "a.com/1 | A\na.com/2 | B | C\n", want: "1 a.com/1 column_2=\"A\"\n2 a.com/2 column_2=\"B\" column_3=\"C\""},
 		{name: "column by name", opts: Options{Column: "TO"}, text: twoLinks, want: `2 https://b.com/1 from="https://a.com/1"`},
 		{name: "column by number", opts: Options{Column: "1"}, text: twoLinks, want: `2 https://a.com/1 to="https://b.com/1"`},

@@ -16,7 +16,7 @@ type Column struct {
 	Reserved bool   // the importer or the database fills it, never a field
 	Textual  bool   // whether it can hold an empty string
 	Type     string // as SQL; only PostgreSQL needs it
-	Default  string // likewise
+	Default  string // as SQL
 }
 
 // Value is what a field's value is stored as: an empty cell is no number or date.

@@ -86,6 +86,9 @@ func (t *Table) Add(ctx context.Context, rows []load.Row) error {
 			return err
 		}
 	}
+	for i := range rows {
+		rows[i].Fields = slices.DeleteFunc(rows[i].Fields, t.takesDefault)
+	}
 	for len(rows) > 0 {
 		// With an index, a statement of many rows is slower: it must journal each page it touches.
 		n := 1

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
 	"github.com/canonurl/canonurl/cmd/canonurl/internal/load"
 	"github.com/canonurl/canonurl/migrate"
 )
@@ -73,11 +74,11 @@ func (t *Table) inspect(ctx context.Context) error {
 
 func (t *Table) declareColumns(ctx context.Context) error {
 	var columns []struct {
-		Name, Type string
-		Reserved   bool
+		Name, Type, Default string
+		Reserved            bool
 	}
 	err := t.tx.SelectContext(ctx, &columns, `
-		SELECT name, upper(type) AS type,
+		SELECT name, upper(type) AS type, coalesce(dflt_value, '') AS "default",
 			hidden > 0 OR name = ?2 COLLATE NOCASE
 			OR pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk') AS reserved
 		FROM pragma_table_xinfo(?1)`, t.key.Table, t.key.Column)
@@ -89,9 +90,18 @@ func (t *Table) declareColumns(ctx context.Context) error {
 	}
 	textual := regexp.MustCompile(`^$|^ANY$|CHAR|CLOB|TEXT`)
 	for _, c := range columns {
-		t.columns.Declare(&load.Column{Name: c.Name, Reserved: c.Reserved, Textual: textual.MatchString(c.Type)})
+		t.columns.Declare(&load.Column{Name: c.Name, Reserved: c.Reserved, Textual: textual.MatchString(c.Type), Default: c.Default})
 	}
 	return t.tx.QueryRowContext(ctx, "SELECT strict, wr FROM pragma_table_list(?)", t.key.Table).Scan(&t.strict, &t.withoutRowid)
+}
+
+// takesDefault reports whether a field is an empty cell in place of a number or date that has a default.
+func (t *Table) takesDefault(field linkfile.Field) bool {
+	if field.Value != "" {
+		return false
+	}
+	column := t.columns.Named(field.Name)
+	return column != nil && !column.Reserved && !column.Textual && column.Default != ""
 }
 
 func (t *Table) addColumn(ctx context.Context, name string, example any) (*load.Column, error) {
