@@ -43,10 +43,7 @@ var hints = []struct{ cause, hint string }{
 
 // run is session.Run, with advice for the errors that SQLite words tersely.
 func run(ctx context.Context, db DB, mode session.Mode, progress func(string), work func(*session.Session)) error {
-	err := session.Run(ctx, db, mode, func(s *session.Session) {
-		s.Progress = progress
-		work(s)
-	})
+	err := session.Run(ctx, db, mode, progress, work)
 	for _, h := range hints {
 		if err != nil && strings.Contains(err.Error(), h.cause) {
 			return fmt.Errorf("%w: %s", err, h.hint)

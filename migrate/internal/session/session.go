@@ -35,28 +35,27 @@ const (
 // A Session is an open transaction. Like a bufio.Writer it keeps its first
 // error: later calls do nothing and return zero, and Run rolls back.
 type Session struct {
-	// Progress, if set, hears each Stage.
-	Progress func(stage string)
 	// Log is what Exec has run.
 	Log []string
 
-	ctx     context.Context
-	conn    *sqlx.Conn
-	err     error
-	began   bool
-	restore []string
-	scratch []string
+	ctx      context.Context
+	conn     *sqlx.Conn
+	progress func(stage string)
+	err      error
+	began    bool
+	restore  []string
+	scratch  []string
 }
 
 var mapper = reflectx.NewMapperFunc("db", strings.ToLower)
 
-// Run calls work in a transaction, and commits if mode is Write and nothing failed.
-func Run(ctx context.Context, pool Pool, mode Mode, work func(*Session)) error {
+// Run calls work in a transaction, and commits if mode is Write and nothing failed. progress, if not nil, hears each Stage.
+func Run(ctx context.Context, pool Pool, mode Mode, progress func(stage string), work func(*Session)) error {
 	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return err
 	}
-	s := &Session{ctx: ctx, conn: &sqlx.Conn{Conn: conn, Mapper: mapper}}
+	s := &Session{ctx: ctx, conn: &sqlx.Conn{Conn: conn, Mapper: mapper}, progress: progress}
 	defer s.release()
 	s.begin(mode)
 	if s.OK() {
@@ -117,7 +116,9 @@ func (s *Session) beginWrite() {
 	s.set("ignore_check_constraints", "0")
 	s.remember("foreign_keys")
 	s.Exec("PRAGMA foreign_keys = OFF")
+	s.Stage("waiting for the write lock")
 	s.Exec("BEGIN IMMEDIATE")
+	s.Stage("reading the table")
 }
 
 func (s *Session) remember(pragma string) {
@@ -171,8 +172,8 @@ func (s *Session) Doing(what string, work func()) {
 
 // Stage announces a step that may take long.
 func (s *Session) Stage(format string, args ...any) {
-	if s.OK() && s.Progress != nil {
-		s.Progress(fmt.Sprintf(format, args...))
+	if s.OK() && s.progress != nil {
+		s.progress(fmt.Sprintf(format, args...))
 	}
 }
 
