@@ -5,6 +5,7 @@ import (
 
 	"github.com/canonurl/canonurl/canon/internal/known"
 	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
 // filterFragment drops a fragment that only points into the page.
@@ -26,13 +27,13 @@ var routeMarks = text.Of("/!=?&")
 
 func (k *keyer) choosesPage(fragment string) bool {
 	switch {
-	case fragment == "/" || fragment == "!" || fragment == "!/" || isAllTrackers(fragment):
+	case fragment == "/" || fragment == "!" || fragment == "!/" || fragment == "?" || isAllTrackers(fragment):
 		return false
 	case k.site != nil && k.site.Fragments:
 		return true
 	}
-	return routeMarks.Any(fragment) || isEncodedState(fragment) || namesPage(fragment) ||
-		holdsToken(fragment, longToken) || k.Path == "" && k.Query == "" && text.Alnum.All(fragment) && holdsToken(fragment, shortToken)
+	return routeMarks.Any(fragment) || namesPage(fragment) || isState(fragment) || holdsToken(fragment, longToken) ||
+		k.Path == "" && k.Query == "" && text.Alnum.All(fragment) && holdsToken(fragment, shortToken)
 }
 
 // namesPage recognizes the file that a frame loads, and a slide after the first.
@@ -45,16 +46,39 @@ func namesPage(fragment string) bool {
 func isAllTrackers(fragment string) bool {
 	for whole := range strings.SplitSeq(strings.TrimPrefix(fragment, "?"), "&") {
 		name, value, hasValue := strings.Cut(whole, "=")
-		if !hasValue || strings.ContainsAny(value, "#;") || !known.Trackers.Match(name, value) && !known.FragmentTrackers.Match(name, value) {
+		if !hasValue || strings.ContainsAny(value, "#;") || !known.IsTracker(name, value) && !known.FragmentTrackers.Match(name, value) {
 			return false
 		}
 	}
 	return true
 }
 
-// isEncodedState recognizes a route or JSON that an app escaped whole.
-func isEncodedState(fragment string) bool {
-	return strings.HasPrefix(fragment, "%2F") || strings.HasPrefix(fragment, "%7B") || strings.HasPrefix(fragment, "{")
+var (
+	stateStart  = text.Of("{[(@")
+	coordinates = text.Of(".,-z", text.Digit)
+	hexID       = text.Of("-", text.Hex)
+	base64URL   = text.Of("-_", text.Alnum)
+)
+
+// isState recognizes what apps write and headings are not: an escaped route, JSON, a map's position, a GUID or a key.
+func isState(fragment string) bool {
+	first, escaped := whatwg.Unescape(fragment)
+	if !escaped {
+		first = fragment[0]
+	}
+	const shortestHexID = 16
+	return stateStart.Has(first) || strings.Contains(fragment, "%2F") || strings.Contains(fragment, "%3D") ||
+		coordinates.All(fragment) && strings.Contains(fragment, ",") ||
+		len(fragment) >= shortestHexID && hexID.All(fragment) && text.Digit.Any(fragment) ||
+		len(fragment) >= longToken && base64URL.All(fragment) && text.Digit.Any(fragment) && humps(fragment) > len(fragment)/8
+}
+
+// humps counts the capitals that follow a lower-case letter.
+func humps(s string) (count int) {
+	for i := 1; i < len(s); i++ {
+		count += int(text.Lower[s[i-1]] & text.Upper[s[i]])
+	}
+	return count
 }
 
 var notAlnum = text.Alnum.Not()

@@ -92,7 +92,7 @@ func seeds(t testing.TB) []string {
 // splinters are the pieces on which rules interact.
 var splinters = append(strings.Fields(`
 	% %% %4 %34 %31 %2e %2E %2f %2F %3b %3B %3d %26 %23 %25 %20 %21 %27 %3A %61 %6D %7e + ' . .. / // /. /.. \ ? # & && = ; : @ ! [ ] | ^
-	&amp; amp; %61mp; ;jsessionid=A1 ;JSESSIONID=b :~: #/ #! #_=_ #xtor=1 #utm_source=a www. m. amp. mobile. .amp /amp /amp.html .amp.html
+	&amp; amp; amp%3b [] %61mp; ;jsessionid=A1 ;JSESSIONID=b :~: #/ #! #_=_ #xtor=1 #utm_source=a www. m. amp. mobile. .amp /amp /amp.html .amp.html
 	/index.html /index.php /showthread.php /api/ /unsubscribe /a-b-c-d /2020/ &ref=home &ref=a.com &ref=7 &utm_source=x &mkt_tok=1
 	&s=0123456789abcdef0123456789abcdef &sid=0123456789abcdef0123456789abcdef &sig=1 &sv=1 &Signature=1 &v=AAAAbbbb111 &id=1 &a &source=x &page=2
 	&url=https://example.com/ https://href.li/? https://www.google.com/url?q= https://www.google.com/amp/s/ http:// https:// file:/// C| mailto:

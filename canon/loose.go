@@ -15,7 +15,10 @@ func (k *keyer) applyLoose() {
 	start := k.source
 	for folds := 0; ; folds++ {
 		bare := known.WithoutWWW(k.Host)
-		host, path := withoutVariantLabels(bare), k.withoutPathVariants(k.Path)
+		host, path := bare, k.withoutIndexAndDoubleSlashes(k.Path)
+		if k.site == nil || k.site.Publisher { // on other known sites, "amp" is somebody's name
+			host, path = withoutVariantLabels(host), k.withoutAMP(path)
+		}
 		if len(host) == len(bare) || !k.mayMoveTo(host) {
 			if host = k.Host; len(path) == len(k.Path) {
 				k.foldSchemeAndWWW(bare)
@@ -45,14 +48,14 @@ func (k *keyer) foldSchemeAndWWW(bare string) {
 func withoutVariantLabels(host string) string {
 	for {
 		size := known.VariantLabel(host)
-		if size == 0 || strings.IndexByte(host[size:], '.') <= 0 {
+		if size == 0 || !known.IsDomain(host[size:]) {
 			return host
 		}
 		host = known.WithoutWWW(host[size:])
 	}
 }
 
-func (k *keyer) withoutPathVariants(path string) string {
+func (k *keyer) withoutIndexAndDoubleSlashes(path string) string {
 	if k.MayHold(whatwg.SlashPair) && strings.Contains(path, "//") {
 		b := k.Begin()
 		for i := range len(path) {
@@ -62,18 +65,14 @@ func (k *keyer) withoutPathVariants(path string) string {
 		}
 		path = k.End(b)
 	}
-	path = path[:len(path)-known.IndexFile(path)]
-	if folded := k.withoutAMP(path); len(folded) < len(path) && !endsInDotSegment(folded) {
-		return folded
-	}
-	return path
+	return path[:len(path)-known.IndexFile(path)]
 }
 
 // withoutAMP returns the path of an AMP page's original. A path that is only "/amp" is a page about AMP.
 func (k *keyer) withoutAMP(path string) string {
 	switch {
 	case len(path) <= len("/amp"):
-	case strings.HasSuffix(path, "/amp"), strings.HasSuffix(path, ".amp"):
+	case strings.HasSuffix(path, "/amp"), strings.HasSuffix(path, ".amp") && !endsInDotSegment(path[:len(path)-len(".amp")]):
 		return path[:len(path)-len("/amp")]
 	case strings.HasPrefix(path, "/amp/"):
 		return path[len("/amp"):]
@@ -91,6 +90,8 @@ func (f *queryFilter) isLooseNoise(p *pair) bool {
 	switch {
 	case f.site != nil && f.site.DropsLoosely(name, value):
 		return true
+	case f.site != nil && f.site.Keeps(name): // but a forge's known pages have no branch to choose
+		return name == "ref" && f.page != nil && f.namesASource(value)
 	case f.page != nil && !f.page.Article:
 		return false
 	case name == "ref":
@@ -98,5 +99,5 @@ func (f *queryFilter) isLooseNoise(p *pair) bool {
 	}
 	noise := known.LooseTrackers.Match(name, value) ||
 		!known.ChoosesArticlePart(name, value) && !known.ChoosesProduct.Has(name) && f.isArticle()
-	return noise && !f.api.get(f.isAPI)
+	return noise && !f.isAPI()
 }

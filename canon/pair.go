@@ -81,11 +81,16 @@ func (k *keyer) normalizePair(whole string) string {
 		b := appendNormalized(k.Begin(), name, rawInName)
 		k.set("escapes", &whole, k.End(appendNormalized(b, whole[len(name):], rawInValue)))
 	}
-	for strings.HasPrefix(whole, "amp;") {
-		whole = whole[len("amp;"):]
+	for {
+		rest, found := strings.CutPrefix(whole, "amp;")
+		if !found {
+			if rest, found = strings.CutPrefix(whole, "amp%3B"); !found {
+				return whole
+			}
+		}
+		whole = rest
 		k.note("html-ampersand", "&amp;")
 	}
-	return whole
 }
 
 // before returns s up to its first separator, or all of it.
@@ -105,6 +110,12 @@ func (k *keyer) joinQuery(pairs []pair) {
 	if len(pairs) == 1 && strings.HasPrefix(k.Query[1:], pairs[0].text) {
 		k.Query = k.Query[:1+len(pairs[0].text)]
 		return
+	}
+	for i := range pairs {
+		// u[][name] and u[][age] build one list, and so count as one name.
+		if p := &pairs[i]; strings.HasSuffix(p.name, "]") && strings.Contains(p.name, "[]") {
+			p.name = before(p.name, '[')
+		}
 	}
 	if !isSorted(pairs) {
 		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(strings.Compare(a.name, b.name), int(a.place-b.place)) })

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/known"
-	"github.com/canonurl/canonurl/canon/internal/text"
 )
 
 // lazy is a fact about the whole URL, worked out at most once however many pairs ask for it.
@@ -76,9 +75,9 @@ func (f *queryFilter) byDefault(p *pair) (decision verdict, rule string) {
 		}
 	}
 	if f.site != nil && f.site.Keeps(p.name) {
-		return keep, ""
+		return undecided, ""
 	}
-	if known.Trackers.Match(p.name, p.value()) {
+	if known.IsTracker(p.name, p.value()) {
 		return drop, "tracker"
 	}
 	if f.site != nil {
@@ -95,9 +94,11 @@ func (f *queryFilter) byDefault(p *pair) (decision verdict, rule string) {
 			return keep, ""
 		}
 		return drop, "tracker"
+	case known.PlatformParameters.Match(p.name, p.value()) && known.IsPlatformTracker(f.Path, p.name):
+		return drop, "tracker"
 	case known.Sessions.Has(p.name) || isForumSession(p, f.Path):
 		return drop, "session"
-	case p.name == "ref" && f.refMayBeNoise() && namesASource(&f.Scratch, p.value()):
+	case p.name == "ref" && f.refMayBeNoise() && f.namesASource(p.value()):
 		return drop, "ref"
 	}
 	return undecided, ""
@@ -111,7 +112,7 @@ func (f *queryFilter) bySite(p *pair) (rule string) {
 		return "site-parameter"
 	case f.page != nil && f.page.Only != "":
 		return ""
-	case f.site.Drops(name, value) && (name != "ref" || !f.api.get(f.isAPI)):
+	case f.site.Drops(name, value) && (name != "ref" || !f.isAPI()):
 		return "site-parameter"
 	case (f.page != nil && f.page.Article || f.page == nil && f.site.Publisher && f.isArticle()) && !known.ChoosesArticlePart(name, value):
 		return "article-query"
@@ -121,25 +122,6 @@ func (f *queryFilter) bySite(p *pair) (rule string) {
 
 func (f *queryFilter) isArticle() bool {
 	return f.article.get(func() bool { return known.IsArticlePath(f.Path) })
-}
-
-// refMayBeNoise is false where ref names a branch or a record.
-func (f *queryFilter) refMayBeNoise() bool {
-	ending := f.Path[max(len(f.Path)-len(".shtml"), 0):]
-	isScript := known.ScriptExtensions.Has(f.Lower(ending[strings.LastIndexByte(ending, '.')+1:])) && strings.Contains(ending, ".")
-	return !f.api.get(f.isAPI) && (f.hasContent || !isScript)
-}
-
-func (f *queryFilter) isAPI() bool {
-	return known.APILabels.Has(before(known.WithoutWWW(f.Host), '.')) ||
-		strings.Contains(f.Path, "/api/") || strings.HasSuffix(f.Path, "/api") || strings.Contains(f.Path, "/-/")
-}
-
-// namesASource reports whether a value of ref says where the visitor came from.
-func namesASource(scratch *text.Scratch, value string) bool {
-	value = scratch.Lower(value)
-	ending, isDomain := domainEnding(value)
-	return isDomain && known.CommonEndings.Has(ending) || known.Sources.Has(value)
 }
 
 // isMailPage reports whether this is a page, such as an unsubscribe form, that a mail token chooses.

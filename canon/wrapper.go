@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/known"
@@ -17,9 +18,7 @@ func (k *keyer) unwrap(page *known.Page, pairs []pair, captures *known.Captures)
 	case known.RestOfPath:
 		target = k.Join("https:/", captures[0], k.Query)
 	default:
-		if len(pairs) == 1 || !page.Unescaped {
-			target = k.targetIn(pairs, page.Target)
-		}
+		target = k.targetIn(pairs, page)
 	}
 	if !startsAsWebURL(target) {
 		return untouchable
@@ -34,9 +33,9 @@ func (k *keyer) unwrap(page *known.Page, pairs []pair, captures *known.Captures)
 	return redirected
 }
 
-// targetIn returns the one value that holds a URL under any of names, or "" if that is in doubt.
-func (k *keyer) targetIn(pairs []pair, names string) (target string) {
-	for name := range strings.FieldsSeq(names) {
+// targetIn returns the one value that holds a URL under a name of the page's Target, or "" if that is in doubt.
+func (k *keyer) targetIn(pairs []pair, page *known.Page) (target string) {
+	for name := range strings.FieldsSeq(page.Target) {
 		seen := false
 		for i := range pairs {
 			if pairs[i].name != name {
@@ -51,14 +50,20 @@ func (k *keyer) targetIn(pairs []pair, names string) (target string) {
 			if !startsAsWebURL(decoded) {
 				continue
 			}
-			// In the target's path, "+" could be itself or a space.
-			if target != "" && target != decoded || strings.Contains(before(value, '?'), "+") {
+			if target != "" && target != decoded || isUnclear(value, pairs[i+1:], page) {
 				return ""
 			}
 			target = decoded
 		}
 	}
 	return target
+}
+
+// isUnclear reports whether a target that was not escaped can be read two ways: a "+" in its path may be a space,
+// and if it has a query, the pairs after it may be its own.
+func isUnclear(target string, after []pair, page *known.Page) bool {
+	isForeign := func(p pair) bool { return !page.Rejects(p.name, p.value()) }
+	return strings.Contains(before(target, '?'), "+") || strings.Contains(target, "=") && slices.ContainsFunc(after, isForeign)
 }
 
 func startsAsWebURL(s string) bool {

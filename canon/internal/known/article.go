@@ -12,6 +12,7 @@ var notArticles = words(`
 	search results tag tags tagged topic topics category categories author authors by people profile section archive
 	api ajax svc cgi-bin feed feeds rss embed widget widgets tools tool calculator calculators interactive interactives
 	graphics projects data quote quotes compare map maps quiz login account subscribe newsletters shop store products
+	programs wikis weather screener stats scores standings schedule elections listen lookup
 	rest graphql v1 v2 jobs listings wp-admin wp-content wp-json image images img resizer thumbnail
 `)
 
@@ -43,25 +44,28 @@ var articleParts = words(`
 	id ID pid story article post slide image img photo pic item gallery playlist
 	v video episode q query search* keyword* comment comments replytocom
 	lang language locale hl date year month version=1* version=2* version=3* rev revision edition tab url
+	filter sort order state category platform clip update postid entryId commentId commentID pinned_post_locator
 `)
 
 // partWords, within the name of a parameter whose value is a number, show that it counts or names such parts.
 var partWords = []string{
 	"page", "Page", "start", "slide", "Slide", "image", "Image", "photo", "Photo", "picture", "frame", "chapter", "comment",
-	"Comment", "Id", "_id",
+	"Comment", "Date", "Id", "_id",
 }
 
-// wholeArticle are the values that show an article from its start.
-var wholeArticle = words(`
-	page=1 page=all page=full page=0 Page=1 pg=1 paged=1 pagewanted=1 pagewanted=all pagewanted=print currentPage=1
-	currentPage=all pageNumber=1 pagenumber=1 single_page singlePage start=0 offset=0 campaign_id linkId
+// notParts look like articleParts or partWords, but show the article from its start, or track the reader.
+var notParts = words(`
+	page=1 page=all page=full Page=1 pg=1 paged=1 pagewanted=1 pagewanted=all pagewanted=print currentPage=1 currentPage=all
+	pageNumber=1 pagenumber=1 single_page singlePage start=0 offset=0 comments=1 rev=13* rev=14* rev=15* rev=16* rev=17*
+	campaign_id instance_id segment_id user_id regi_id imp_id req_id impression_id block_id
+	linkId segmentId abVariantId giftId partnerId taxonomyId searchResultPosition
 `)
 
 // ChoosesArticlePart reports whether a parameter can matter even on an article's path.
 func ChoosesArticlePart(name, value string) bool {
 	isNumbered := value != "" && text.Digit.Has(value[0]) &&
 		slices.ContainsFunc(partWords, func(word string) bool { return strings.Contains(name, word) })
-	return (isNumbered || articleParts.Match(name, value)) && !wholeArticle.Match(name, value)
+	return (isNumbered || articleParts.Match(name, value)) && !notParts.Match(name, value)
 }
 
 // ChoosesProduct are more parameters that can matter after a slug, on a host not known to be a publisher.

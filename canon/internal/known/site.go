@@ -35,10 +35,8 @@ type Page struct {
 	// To is the page's one address, as "/path" or "host/path?query"; $1 is the first capture.
 	To string
 	// Target makes this a redirect wrapper. It lists the parameters that can hold the target,
-	// or is WholeQuery or RestOfPath.
+	// or is WholeQuery or RestOfPath. Drop then lists the wrapper's other parameters.
 	Target string
-	// Unescaped says that the wrapper leaves "&" in its target, which is therefore in doubt if other pairs follow.
-	Unescaped bool
 	// Example is a URL, a space and its key. It runs as a test.
 	Example string
 

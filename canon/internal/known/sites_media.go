@@ -6,7 +6,7 @@ var videoAndMusic = []Site{
 		Drop:  "feature si pp source_ve_path ab_channel app nomobile embeds_*",
 		Loose: "t start end lc",
 		Pages: []Page{
-			{Path: "/watch", Needs: "v", Only: "v list t start end lc google_comment_id clip clipt",
+			{Path: "/watch", Needs: "v", Only: "v list t start end lc google_comment_id clip clipt playlist",
 				Example: "http://m.youtube.com/watch?v=AAAAbbbb111&t=9&hd=1&index=2&list=PL1 https://www.youtube.com/watch?list=PL1&t=9&v=AAAAbbbb111"},
 			{Path: "/embed/{video} /shorts/{video} /live/{video} /v/{video} /watch/{video}", To: "/watch?v=$1",
 				Example: "https://www.youtube-nocookie.com/embed/AAAAbbbb111?rel=0 https://www.youtube.com/watch?v=AAAAbbbb111"},
@@ -21,6 +21,9 @@ var videoAndMusic = []Site{
 	{Hosts: "vimeo.com", Drop: "share fl fe ref embedded source owner", Pages: []Page{
 		{Path: "/channels/*/{n} /groups/*/videos/{n} /m/{n}", To: "/$1", Example: "http://vimeo.com/channels/staffpicks/123 https://vimeo.com/123"},
 	}},
+	{Hosts: "player.vimeo.com", Pages: []Page{
+		{Path: "/video/{n}", To: "vimeo.com/$1", Example: "https://player.vimeo.com/video/123 https://vimeo.com/123"},
+	}},
 	{Hosts: "www.dailymotion.com", Pages: []Page{
 		{Path: "/video/*", Only: "playlist start", Example: "http://dailymotion.com/video/x7abc?search_algo=2 https://www.dailymotion.com/video/x7abc"},
 	}},
@@ -31,7 +34,8 @@ var videoAndMusic = []Site{
 	{Hosts: "www.bilibili.com=m.bilibili.com search.bilibili.com space.bilibili.com",
 		Drop: "buvid msource plat_id seid share_* spm_id_from from_spmid from_source timestamp unique_k vd_source"},
 	{Hosts: "www.ted.com", Pages: []Page{
-		{Path: "/talks/*", Only: "language t", Example: "http://www.ted.com/talks/on_tides?source=facebook https://www.ted.com/talks/on_tides"},
+		{Path: "/talks/browse", Example: "https://www.ted.com/talks/browse?sort=new https://www.ted.com/talks/browse?sort=new"},
+		{Path: "/talks/*", Only: "language subtitle t", Example: "http://www.ted.com/talks/on_tides?source=facebook https://www.ted.com/talks/on_tides"},
 	}},
 	{Hosts: "www.netflix.com movies.netflix.com", Drop: "tctx trackId trkid strkid strackid"},
 	{Hosts: "www.imdb.com=m.imdb.com", Drop: "ref_ pf_rd_*"},

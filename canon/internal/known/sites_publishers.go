@@ -16,8 +16,9 @@ var publishers = []Site{
 		{Path: "/interactive/**", Drop: "action module region pgtype clickSource contentCollection contentPlacement version src unlocked_article_code",
 			Example: "https://www.nytimes.com/interactive/2020/x.html?action=click&zip=1 https://www.nytimes.com/interactive/2020/x.html?zip=1"},
 	}},
-	{Hosts: "www.theguardian.com=www.guardian.co.uk=m.guardian.co.uk", Publisher: true},
+	{Hosts: "www.theguardian.com=www.guardian.co.uk=m.guardian.co.uk=amp.theguardian.com", Publisher: true},
 	{Hosts: "www.bbc.co.uk=m.bbc.co.uk", Publisher: true, Pages: []Page{ // the front pages differ
+		{Path: "/future/{*}/{rest}", To: "www.bbc.com/future/$1$2", Example: "http://www.bbc.co.uk/future/article/x https://www.bbc.com/future/article/x"},
 		{Path: "/news/{*}/{rest}", To: "www.bbc.com/news/$1$2", Example: "http://www.bbc.co.uk/news/uk-123?print=true https://www.bbc.com/news/uk-123"},
 	}},
 	{Hosts: "www.bbc.com=m.bbc.com news.bbc.co.uk", Publisher: true,
@@ -51,9 +52,11 @@ var publishers = []Site{
 	{Hosts: "www.theinformation.com", Publisher: true, Drop: "pu rc shared"},
 	{Hosts: "www.technologyreview.com", Publisher: true, Pages: articles("/s/{n}/*", "https://www.technologyreview.com/s/61/tides")},
 	{Hosts: "techcrunch.com=social.techcrunch.com", Publisher: true, Pages: articles("/{year}/{n}/{n}/*", "https://techcrunch.com/2020/01/02/tides")},
-	{Hosts: "spectrum.ieee.org qz.com www.quantamagazine.org aeon.co nautil.us=m.nautil.us", Publisher: true},
+	{Hosts: "aeon.co", Publisher: true, Pages: articles("/essays/* /ideas/*", "https://aeon.co/essays/tides")},
+	{Hosts: "qz.com", Publisher: true, Pages: articles("/{n} /{n}/*", "https://qz.com/123/tides")},
+	{Hosts: "www.quantamagazine.org nautil.us=m.nautil.us", Publisher: true, Pages: articles("/{slug-n}", "https://nautil.us/tides-123")},
 	{Publisher: true, Hosts: `
-		arstechnica.com www.theverge.com www.vox.com www.recode.net www.polygon.com www.engadget.com gizmodo.com io9.com kotaku.com
+		spectrum.ieee.org arstechnica.com=arstechnica.co.uk www.theverge.com www.vox.com www.recode.net www.polygon.com www.engadget.com gizmodo.com io9.com kotaku.com
 		lifehacker.com jezebel.com jalopnik.com deadspin.com gawker.com mashable.com venturebeat.com thenextweb.com www.zdnet.com
 		www.cnet.com news.cnet.com www.gamespot.com www.ign.com www.eurogamer.net www.pcgamer.com www.pcmag.com www.pcworld.com
 		www.computerworld.com www.infoworld.com www.networkworld.com www.techradar.com www.techrepublic.com www.techspot.com
@@ -81,5 +84,5 @@ var publishers = []Site{
 		www.scientificamerican.com blogs.scientificamerican.com www.newscientist.com www.science.org www.sciencemag.org
 		www.sciencedaily.com www.sciencenews.org www.sciencealert.com phys.org medicalxpress.com techxplore.com www.livescience.com
 		www.space.com spacenews.com www.popsci.com www.popularmechanics.com www.nationalgeographic.com www.statnews.com newatlas.com
-		futurism.com bigthink.com www.psychologytoday.com www.discovermagazine.com news.mit.edu www.gatesnotes.com www.eff.org`},
+		futurism.com bigthink.com www.psychologytoday.com www.discovermagazine.com news.mit.edu www.gatesnotes.com`},
 }

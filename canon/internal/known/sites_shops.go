@@ -10,7 +10,7 @@ var shops = []Site{
 			{
 				Path: "/*/dp/{asin} /*/dp/{asin}/ref={*} /*/dp/{asin}/ref={*}/{n-slug} /*/dp/{asin}/{n-slug} /dp/{asin}/ref={*} " +
 					"/gp/product/{asin} /gp/product/{asin}/ref={*} /gp/product/{asin}/ref={*}/{n-slug} /gp/aw/d/{asin} /gp/aw/d/{asin}/ref={*} " +
-					"/exec/obidos/ASIN/{asin}/** /o/ASIN/{asin}/** /-/*/dp/{asin} /-/*/*/dp/{asin}",
+					"/exec/obidos/ASIN/{asin}/** /o/ASIN/{asin}/** /dp/{asin}/ref={*}/{n-slug} /dp/{asin}/ref= /*/dp/{asin}/ref=",
 				To:      "/dp/$1",
 				Example: "http://www.amazon.com/Blue-Kettle/dp/B000000001/ref=sr_1_2?sr=8-2 https://www.amazon.com/dp/B000000001",
 			},
@@ -25,9 +25,9 @@ var shops = []Site{
 		{Path: "/itm/{n}", Only: "var item", Example: "https://www.ebay.com/itm/123?hash=item1&var=7 https://www.ebay.com/itm/123?var=7"},
 		{Path: "/itm/*/{n}", To: "/itm/$1", Example: "http://www.ebay.com/itm/Blue-Kettle/123?pt=x https://www.ebay.com/itm/123"},
 	}},
-	{Hosts: "www.etsy.com", Drop: "ref click_key click_sum ga_*", Pages: []Page{
+	{Hosts: "www.etsy.com", Drop: "ref click_key click_sum", Pages: []Page{
 		{Path: "/listing/{n}", Only: "variation*", Example: "https://www.etsy.com/listing/12?frs=1 https://www.etsy.com/listing/12"},
-		{Path: "/listing/*/similar", Example: "https://www.etsy.com/listing/12/similar https://www.etsy.com/listing/12/similar"},
+		{Path: "/listing/*/similar /listing/*/favoriters", Example: "https://www.etsy.com/listing/12/similar https://www.etsy.com/listing/12/similar"},
 		{Path: "/listing/{n}/{slug}", To: "/listing/$1", Example: "http://www.etsy.com/listing/12/blue-mug?ref=shop https://www.etsy.com/listing/12"},
 	}},
 	{Hosts: "www.aliexpress.com www.aliexpress.us", Drop: "algo_exp_id algo_pvid spm scm pvid aff_*"},
@@ -37,6 +37,9 @@ var shops = []Site{
 	{Hosts: "www.tokopedia.com", Drop: "src"},
 	{Hosts: "www.flipkart.com", Drop: "iid ssid otracker otracker1"},
 	{Hosts: "www.newegg.com", Drop: "nm_mc cm_sp cm_re"},
+	{Hosts: "www.indeed.com", Pages: []Page{
+		{Path: "/viewjob", Drop: "from", Example: "https://www.indeed.com/viewjob?jk=1&from=serp https://www.indeed.com/viewjob?jk=1"},
+	}},
 	{Hosts: "www.zillow.com", Drop: "rtoken"},
 	{Hosts: "www.kickstarter.com www.producthunt.com", Drop: "ref"},
 	{Hosts: "www.indiegogo.com", Drop: "c=home c=activity"},
@@ -46,6 +49,7 @@ var shops = []Site{
 	{Hosts: "www.humblebundle.com", Drop: "partner hmb_*"},
 	{Hosts: "www.epicgames.com store.epicgames.com", Drop: "epic_affiliate epic_gameId"},
 	{Hosts: "store.steampowered.com", Drop: "snr curator_clanid", Pages: []Page{
+		{Path: "/app/*/reviews", Example: "https://store.steampowered.com/app/620/reviews https://store.steampowered.com/app/620/reviews"},
 		{Path: "/app/{n}/{slug}", To: "/app/$1", Example: "http://store.steampowered.com/app/620/Portal_2/?snr=1 https://store.steampowered.com/app/620"},
 	}},
 	{Hosts: "apps.apple.com itunes.apple.com podcasts.apple.com music.apple.com books.apple.com", Drop: "mt ls ct at pt uo ign-mpt itsct itscg"},

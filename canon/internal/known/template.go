@@ -129,13 +129,17 @@ var shapes = map[string]shape{
 	}),
 	"n-slug": func(s string) string { return when(text.Digit.All)(s[:slugStart.Next(s, 0)]) },
 	"slug-n": func(s string) string { return when(text.Digit.All)(s[strings.LastIndexByte(s, '-')+1:]) },
-	"medium": func(s string) string {
-		id := s[strings.LastIndexByte(s, '-')+1:]
-		if len(id) != 12 || !lowerHex.All(id) || s[0] == '@' || isUUID(s) {
-			return ""
-		}
-		return id
-	},
+	"medium": mediumID,
+}
+
+// mediumID returns the id that ends a post's slug: 12 hex digits, less leading zeros.
+func mediumID(segment string) string {
+	id := segment[strings.LastIndexByte(segment, '-')+1:]
+	isID := len(id) == 12 || len(id) == 11 && text.Letter.Any(id) && text.Digit.Any(id)
+	if !isID || !lowerHex.All(id) || segment[0] == '@' || isUUID(segment) {
+		return ""
+	}
+	return id
 }
 
 var slugStart = text.Of("-._")

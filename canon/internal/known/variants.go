@@ -42,3 +42,11 @@ func IndexFile(path string) int {
 	}
 	return 0
 }
+
+var secondLevels = words(`co com org net gov edu ac or ne go`)
+
+// IsDomain reports whether host is more than an ending such as "me" or "com.au".
+func IsDomain(host string) bool {
+	first, rest, _ := strings.Cut(host, ".")
+	return first != "" && rest != "" && (len(rest) != len("au") || !secondLevels.Has(first))
+}

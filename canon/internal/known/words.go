@@ -24,4 +24,7 @@ var FileExtensions = words(`
 var ScriptExtensions = words(`php php3 php4 php5 asp aspx ashx jsp jspx cfm cgi pl do`)
 
 // APILabels start the hosts of APIs and code forges, where "ref" names a branch.
-var APILabels = words(`api apis git gitlab gitea forge code raw ghe github`)
+var APILabels = words(`api apis git gitlab gitea forge code raw ghe github scm stash bitbucket gerrit`)
+
+// APISegments mark their paths.
+var APISegments = words(`api - tree blob raw repos v1 v2 v3 v4`)
