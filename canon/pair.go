@@ -31,7 +31,10 @@ var pairLists = sync.Pool{New: func() any { return new([]pair) }}
 func borrowPairs(query string) *[]pair {
 	list := pairLists.Get().(*[]pair)
 	size := 1 + strings.Count(query, "&")
-	*list = slices.Grow((*list)[:0], size)[:size]
+	if cap(*list) < size {
+		*list = make([]pair, size)
+	}
+	*list = (*list)[:size]
 	return list
 }
 
