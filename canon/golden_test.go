@@ -53,7 +53,7 @@ func TestGoldenDigest(t *testing.T) {
 	for _, site := range known.Sites() {
 		fmt.Fprintln(digest, strings.Fields(site.Hosts), site.Drop, site.Keep, site.Loose, site.Publisher, site.Fragments)
 		for _, page := range site.Pages {
-			fmt.Fprintln(digest, page.Path, page.Needs, page.Only, page.Drop, page.Article, page.To, page.Target)
+			fmt.Fprintln(digest, page.Path, page.Needs, page.Only, page.Drop, page.Loose, page.Article, page.To, page.Target)
 		}
 	}
 	for _, raw := range corpus(t, "urls-reddit.txt") {

@@ -69,6 +69,7 @@ func TestDefaultKeys(t *testing.T) {
 		{"MAILTO:Ann@example.com", "mailto:Ann@example.com"},
 		{"https://youtube.com:8443/watch?v=1&feature=x", "https://youtube.com:8443/watch?feature=x&v=1"},
 		{"https://www.youtube.com/watch?feature=x&other=1", "https://www.youtube.com/watch?other=1"},
+		{"https://www.nytimes.com/2020/article.html?entry=2", same},
 		{"https://www.nytimes.com/2020/01/02/a.html?commentpage=2&pgtype=Homepage", "https://www.nytimes.com/2020/01/02/a.html?commentpage=2"},
 	})
 }
@@ -156,11 +157,15 @@ func TestLooseKeys(t *testing.T) {
 		{"https://example.com/amp", same},
 		{"http://example.com:8080/a", same},
 		{"https://m.me/ann", same},
+		{"https://example.com/blog/on-tides?x=1", "https://example.com/blog/on-tides"},
+		{"https://example.com/tides?1&x=1", "https://example.com/tides?x=1"},
+		{"https://example.com/comic.php?1", same},
+		{"https://youtube.com/playlist?list=PL1", same},
 		{"https://amp.com.au/a", same},
 		{"https://github.com/ann/amp?ref=blog.example.com", "https://github.com/ann/amp"},
 		{"https://api.example.com/a?ref=x&source=y", same},
 		{"https://example.com/why-the-tide-turns?hn=1&x&page=2&color=red", "https://example.com/why-the-tide-turns?color=red&page=2"},
-		{"https://youtu.be/AAAAbbbb111?t=5", "https://youtube.com/watch?v=AAAAbbbb111"},
+		{"https://youtu.be/AAAAbbbb111?t=5&list=PL1", "https://youtube.com/watch?v=AAAAbbbb111"},
 	})
 }
 

@@ -88,7 +88,7 @@ func (k *keyer) withoutAMP(path string) string {
 func (f *queryFilter) isLooseNoise(p *pair) bool {
 	name, value := p.name, p.value()
 	switch {
-	case f.site != nil && f.site.DropsLoosely(name, value):
+	case f.site != nil && f.site.DropsLoosely(name, value), f.page != nil && f.page.DropsLoosely(name, value):
 		return true
 	case f.site != nil && f.site.Keeps(name): // but a forge's known pages have no branch to choose
 		return name == "ref" && f.page != nil && f.namesASource(value)
@@ -97,7 +97,12 @@ func (f *queryFilter) isLooseNoise(p *pair) bool {
 	case name == "ref":
 		return f.refMayBeNoise()
 	}
-	noise := known.LooseTrackers.Match(name, value) ||
-		!known.ChoosesArticlePart(name, value) && !known.ChoosesProduct.Has(name) && f.isArticle()
+	isResubmission := len(p.text) == 1 // such as "?1", added to get past a check for duplicates
+	noise := isResubmission && !f.isScript() || known.LooseTrackers.Match(name, value) ||
+		!known.ChoosesArticlePart(name, value) && !known.ChoosesProduct.Has(name) && f.isPost()
 	return noise && !f.isAPI()
+}
+
+func (f *queryFilter) isPost() bool {
+	return f.post.get(func() bool { return known.IsPostPath(f.Path) })
 }

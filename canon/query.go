@@ -23,6 +23,7 @@ type queryFilter struct {
 	hostRules  *lists
 	api        lazy
 	article    lazy
+	post       lazy
 	mailPage   lazy
 	hasContent bool // a pair other than ref is kept
 }

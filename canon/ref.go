@@ -8,10 +8,13 @@ import (
 
 // refMayBeNoise is false where ref names a branch or a record.
 func (f *queryFilter) refMayBeNoise() bool {
+	return !f.isAPI() && (f.hasContent || !f.isScript())
+}
+
+func (f *queryFilter) isScript() bool {
 	ending := f.Path[max(len(f.Path)-len(".shtml"), 0):]
 	dot := strings.LastIndexByte(ending, '.')
-	isScript := dot >= 0 && known.ScriptExtensions.Has(f.Lower(ending[dot+1:]))
-	return !f.isAPI() && (f.hasContent || !isScript)
+	return dot >= 0 && known.ScriptExtensions.Has(f.Lower(ending[dot+1:]))
 }
 
 // isAPI reports whether this looks like an API or a code forge.

@@ -16,21 +16,31 @@ var notArticles = words(`
 	rest graphql v1 v2 jobs listings wp-admin wp-content wp-json image images img resizer thumbnail
 `)
 
+// viewers are the names of pages that show whatever their query says.
+var viewers = words(`index default article story entry post comment comments view show detail details page print video player`)
+
 var pageExtensions = words(`html htm shtml stm ece story article column cms amp`)
 
 // IsArticlePath reports whether path names one article: it has a slug of four words or more,
 // or a year and then a slug, and nothing that marks a list, a tool or a file.
-func IsArticlePath(path string) bool {
-	var dated, named bool
+func IsArticlePath(path string) bool { return namesArticle(path, nil) }
+
+var postFolders = words(`blog blogs post posts article articles essay essays story stories writing notes p`)
+
+// IsPostPath is a less sure IsArticlePath, to which a folder such as /blog also marks a short slug.
+func IsPostPath(path string) bool { return namesArticle(path, postFolders) }
+
+func namesArticle(path string, folders *Names) bool {
+	var dated, inFolder, named bool
 	for segment := range strings.SplitSeq(path, "/") {
-		if stem, _, _ := strings.Cut(segment, "."); notArticles.Has(stem) || strings.HasPrefix(segment, "ref=") {
+		stem, _, hasExtension := strings.Cut(segment, ".")
+		if notArticles.Has(stem) || strings.HasPrefix(segment, "ref=") {
 			return false
 		}
 		words := 1 + strings.Count(segment, "-") + strings.Count(segment, "_")
-		if (words >= 4 && !isUUID(segment) || dated && (words >= 2 || strings.Contains(segment, "."))) && text.Letter.Any(segment) {
-			named = true
-		}
-		dated = dated || isYear(segment)
+		isSlug := words >= 4 && !isUUID(segment) || words >= 2 && (dated || inFolder) || dated && hasExtension && !viewers.Has(stem)
+		named = named || isSlug && text.Letter.Any(segment)
+		dated, inFolder = dated || isYear(segment), inFolder || folders.Has(segment)
 	}
 	last := path[strings.LastIndexByte(path, '/')+1:]
 	extension := last[strings.LastIndexByte(last, '.')+1:]

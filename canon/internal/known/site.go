@@ -28,8 +28,9 @@ type Page struct {
 	Path string
 	// Needs names a parameter without which the page gets the generic rules.
 	Needs string
-	// Only lists the parameters that matter, and None says that none does. Drop lists those that do not.
-	Only, Drop string
+	// Only lists the parameters that matter, and None says that none does. Drop lists those that do not,
+	// and Loose those that only the loose profile drops.
+	Only, Drop, Loose string
 	// Article drops the query but for ChoosesArticlePart.
 	Article bool
 	// To is the page's one address, as "/path" or "host/path?query"; $1 is the first capture.
@@ -40,7 +41,7 @@ type Page struct {
 	// Example is a URL, a space and its key. It runs as a test.
 	Example string
 
-	only, drop *Names
+	only, drop, loose *Names
 }
 
 // Values of a Page's Only and Target.
@@ -65,6 +66,9 @@ func (s *Site) DropsLoosely(name, value string) bool { return s.loose.Match(name
 func (p *Page) Rejects(name, value string) bool {
 	return p.drop.Match(name, value) || p.only != nil && !p.only.Match(name, value)
 }
+
+// DropsLoosely reports whether the loose profile drops a parameter on this kind of page.
+func (p *Page) DropsLoosely(name, value string) bool { return p.loose.Match(name, value) }
 
 // Page returns the first kind of page that path, which has no trailing slash, fits, or nil.
 func (s *Site) Page(path string, captures *Captures) *Page {
@@ -91,7 +95,7 @@ func (s *Site) compile() {
 	s.drop, s.keep, s.loose = optional(s.Drop), optional(s.Keep), optional(s.Loose)
 	for i := range s.Pages {
 		page := &s.Pages[i]
-		page.only, page.drop = optional(page.Only), optional(page.Drop)
+		page.only, page.drop, page.loose = optional(page.Only), optional(page.Drop), optional(page.Loose)
 		for path := range strings.FieldsSeq(page.Path) {
 			s.templates = append(s.templates, parseTemplate(path, page))
 		}

@@ -4,9 +4,8 @@ var videoAndMusic = []Site{
 	{
 		Hosts: "www.youtube.com=m.youtube.com=www.youtube-nocookie.com",
 		Drop:  "feature si pp source_ve_path ab_channel app nomobile embeds_*",
-		Loose: "t start end lc",
 		Pages: []Page{
-			{Path: "/watch", Needs: "v", Only: "v list t start end lc google_comment_id clip clipt playlist",
+			{Path: "/watch", Needs: "v", Only: "v list t start end lc google_comment_id clip clipt playlist", Loose: "list t start end lc",
 				Example: "http://m.youtube.com/watch?v=AAAAbbbb111&t=9&hd=1&index=2&list=PL1 https://www.youtube.com/watch?list=PL1&t=9&v=AAAAbbbb111"},
 			{Path: "/embed/{video} /shorts/{video} /live/{video} /v/{video} /watch/{video}", To: "/watch?v=$1",
 				Example: "https://www.youtube-nocookie.com/embed/AAAAbbbb111?rel=0 https://www.youtube.com/watch?v=AAAAbbbb111"},

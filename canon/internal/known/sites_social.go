@@ -17,10 +17,9 @@ var social = []Site{
 	{
 		Hosts: "www.reddit.com=old.reddit.com=new.reddit.com=np.reddit.com=m.reddit.com=i.reddit.com=amp.reddit.com=sh.reddit.com=" +
 			"en.reddit.com=pay.reddit.com=ssl.reddit.com",
-		Drop:  "ref ref_campaign ref_source correlation_id share_id post_fullname post_index target_user rdt st sh",
-		Loose: "context sort",
+		Drop: "ref ref_campaign ref_source correlation_id share_id post_fullname post_index target_user rdt st sh",
 		Pages: []Page{
-			{Path: "/comments/{base36} /comments/{base36}/comment/{base36}", Only: "context sort depth limit after comment cId",
+			{Path: "/comments/{base36} /comments/{base36}/comment/{base36}", Only: "context sort depth limit after comment cId", Loose: "context sort",
 				Example: "https://old.reddit.com/comments/1abc?hn=1 https://www.reddit.com/comments/1abc"},
 			{Path: "/r/*/comments/{base36} /r/*/comments/{base36}/{slug} /comments/{base36}/{slug} /user/*/comments/{base36}/{slug} /gallery/{base36}", To: "/comments/$1",
 				Example: "http://np.reddit.com/r/go/comments/1abc/on_tides/ https://www.reddit.com/comments/1abc"},
