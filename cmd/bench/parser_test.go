@@ -38,8 +38,10 @@ func agree(t *testing.T, base, ref string) {
 }
 
 var (
-	ipv4          = regexp.MustCompile(`^[0-9.]+$`)
-	hugeNumber    = regexp.MustCompile(`[0-9a-f]{16}`)
+	ipv4       = regexp.MustCompile(`^[0-9.]+$`)
+	hugeNumber = regexp.MustCompile(`[0-9a-f]{16}`)
+	remapped   = regexp.MustCompile(`[\x{4C0}\x{10A0}-\x{10C5}\x{115F}\x{1160}\x{17B4}\x{17B5}\x{180E}\x{1E9E}\x{2061}-\x{206F}` +
+		`\x{2132}\x{2183}\x{3164}\x{FFA0}\x{1D173}-\x{1D17A}\x{2F868}-\x{2F9BF}]`)
 	unusualInHost = regexp.MustCompile(`[^a-z0-9.-]`)
 )
 
@@ -54,6 +56,7 @@ func peerDeparts(ref, ours, theirs string) bool {
 	case newer.Replace(theirs) == newer.Replace(ours): // it leaves raw a path's ^ and an opaque path's last space
 	case theirs == "" && !isASCII && unusualInHost.MatchString(host): // it applies DNS rules to international hosts
 	case theirs == "" && strings.Contains(host, "xn--") && isASCII: // it validates Punycode in an ASCII host
+	case hostOf(theirs) != host && remapped.MatchString(ref): // it maps hosts as Unicode 15 did
 	case theirs == "" && hugeNumber.MatchString(host): // it takes any label that overflows for a number
 	case hostOf(theirs) != host && strings.ContainsAny(ref, "+-") && (theirs == "" || ipv4.MatchString(hostOf(theirs))): // it reads a sign as part of an IPv4 number
 	case ours == "" && strings.HasPrefix(hostOf(theirs), "[") && strings.Count(ref, "[")+strings.Count(ref, "]") > 2: // it trims any number of brackets
