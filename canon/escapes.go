@@ -16,8 +16,25 @@ var (
 )
 
 func (k *keyer) normalizeEscapes(component *string, raw *text.Set) {
-	if strings.IndexByte(*component, '%') >= 0 {
-		k.set("escapes", component, k.End(appendNormalized(k.Begin(), *component, raw)))
+	if s := *component; normalLength(s, raw) < len(s) {
+		k.set("escapes", component, k.End(appendNormalized(k.Begin(), s, raw)))
+	}
+}
+
+var upperHex = text.Of("ABCDEF", text.Digit)
+
+// normalLength returns how much of s comes before the first "%" that may have to change.
+func normalLength(s string, raw *text.Set) int {
+	for i := 0; ; {
+		skipped := strings.IndexByte(s[i:], '%')
+		if skipped < 0 {
+			return len(s)
+		}
+		for i += skipped; i < len(s) && s[i] == '%'; i += 3 {
+			if i+2 >= len(s) || upperHex[s[i+1]]&upperHex[s[i+2]] == 0 || raw.Has(whatwg.FromHex(s[i+1], s[i+2])) {
+				return i
+			}
+		}
 	}
 }
 
@@ -25,17 +42,14 @@ func (k *keyer) normalizeEscapes(component *string, raw *text.Set) {
 func appendNormalized(b []byte, s string, raw *text.Set) []byte {
 	start := len(b)
 	for {
-		i := 0
-		if s == "" || s[0] != '%' {
-			if i = strings.IndexByte(s, '%'); i < 0 {
-				return append(b, s...)
-			}
-			b = append(b, s[:i]...)
+		i := normalLength(s, raw)
+		if b, s = append(b, s[:i]...), s[i:]; s == "" {
+			return b
 		}
-		c, isEscape := whatwg.Unescape(s[i:])
+		c, isEscape := whatwg.Unescape(s)
 		switch {
 		case !isEscape:
-			b, s = append(b, '%'), s[i+1:]
+			b, s = append(b, '%'), s[1:]
 			continue
 		case !raw.Has(c) || text.Hex.Has(c) && endsInOpenEscape(b[start:]):
 			b = whatwg.AppendEscape(b, c)
@@ -44,7 +58,7 @@ func appendNormalized(b []byte, s string, raw *text.Set) []byte {
 		default:
 			b = append(b, c)
 		}
-		s = s[i+3:]
+		s = s[3:]
 	}
 }
 

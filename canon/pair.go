@@ -79,7 +79,7 @@ func (k *keyer) splitQuery(pairs []pair) []pair {
 }
 
 func (k *keyer) normalizePair(whole string) string {
-	if strings.IndexByte(whole, '%') >= 0 {
+	if normalLength(whole, rawInValue) < len(whole) { // a name has fewer raw bytes, so this covers it
 		name := before(whole, '=')
 		b := appendNormalized(k.Begin(), name, rawInName)
 		k.set("escapes", &whole, k.End(appendNormalized(b, whole[len(name):], rawInValue)))

@@ -31,7 +31,7 @@ func nextToken(s string, i int) token {
 }
 
 func isEscape(s string, i int) bool {
-	return i+2 < len(s) && s[i] == '%' && isHex(s[i+1:i+3])
+	return i+2 < len(s) && s[i] == '%' && (classes[s[i+1]]|classes[s[i+2]])&^alnum == 0
 }
 
 func (t token) len() int { return t.end - t.start }

@@ -61,10 +61,11 @@ func Unescape(s string) (c byte, ok bool) {
 	if len(s) < 3 || s[0] != '%' || text.Hex[s[1]]&text.Hex[s[2]] == 0 {
 		return 0, false
 	}
-	return hexValue(s[1])<<4 | hexValue(s[2]), true
+	return FromHex(s[1], s[2]), true
 }
 
-func hexValue(digit byte) byte { return digit&15 + digit>>6*9 }
+// FromHex returns the byte that two hex digits spell.
+func FromHex(high, low byte) byte { return (high&15+high>>6*9)<<4 | (low&15 + low>>6*9) }
 
 // Decode percent-decodes s. A "%" that starts no escape stays.
 func Decode(scratch *text.Scratch, s string) string {
