@@ -15,12 +15,14 @@ const (
 	costOfPiece        = 3 * bit
 	costOfDigits       = 4 * bit
 	costOfLongNumber   = 14 * bit
+	costOfOddNumber    = 7 * bit // between letters of one case
 	costPerDigit       = 34
 	costOfAbbreviation = 2 * bit
 	costPerInitial     = 38 // one of 26
 	costPerExtra       = 12 // for each initial after the fourth
 	// Names that mix cases are made of whole words, while chance changes case every other letter.
 	costOfShortWord         = 7 * bit
+	costOfNumberedWord      = 6 * bit
 	costOfFragment          = 5 * bit
 	costOfMixedAbbreviation = 7 * bit
 )
@@ -49,8 +51,11 @@ func oddsOfRandom(s string, has class) int {
 		}
 		if i = skip(s, i, digit); i > start {
 			cost += costOfDigits + (i-start)*costPerDigit
-			if i-start >= minSerial {
+			switch {
+			case i-start >= minSerial:
 				cost += costOfLongNumber
+			case !mixedCase && start > 0 && skip(s, i, letter) > i && !isUsualNumber(s[start:i]):
+				cost += costOfOddNumber
 			}
 			continue
 		}
@@ -64,6 +69,11 @@ func oddsOfRandom(s string, has class) int {
 			cost += costOfShortWord
 			continue
 		}
+		if mixedCase && isNumberedWord(s, start, i) {
+			cost += costOfNumberedWord + length*costPerInitial
+			i++
+			continue
+		}
 		if mixedCase {
 			asInitials += costOfMixedAbbreviation
 			if length <= 2 {
@@ -73,6 +83,13 @@ func oddsOfRandom(s string, has class) int {
 		cost += min(costOfLetters(s[start:i]), asInitials)
 	}
 	return cost
+}
+
+// isNumberedWord reports whether the letters s[start:end] and one digit make a piece such as S3 or Ec2 before a whole word.
+func isNumberedWord(s string, start, end int) bool {
+	next := end + 1
+	return end-start <= len("Ipv") && next < len(s) && classes[s[end]] == digit && isUsualNumber(s[end:next]) &&
+		classes[s[next]]&upper != 0 && skip(s, next+1, lower) >= next+len("Key")
 }
 
 // endOfWord returns the end of the lower-case, capitalised or upper-case word at s[start].

@@ -21,6 +21,8 @@ func AppendMasked(dst []byte, path, placeholder string) []byte {
 		switch {
 		case has == digit || afterYear && isMonth(s):
 			id.end = len(s)
+		case isDomain(s, has) && !startsWithVersion(path[end:]): // before a version, it names an API
+			id.end = len(s)
 		case has&(upper|digit|symbol|dash) != 0 || has&joiner == 0 && len(s) >= minGibberish:
 			id = find(s, has)
 		}
@@ -135,6 +137,9 @@ func afterChanceLabel(stem string, id token) span {
 	const sureWord, sureToken = len("main"), 10
 	word := skip(stem, 1, lower)
 	if word < id.start && classes[stem[0]]&letter != 0 && classes[stem[word]]&alnum == 0 {
+		if next := nextToken(stem, word); next.has&letter == letter && oddsOfRandom(next.in(stem), next.has) > 0 {
+			id = token{next.start, len(stem), next.has} // dashes cut a base64 token into pieces
+		}
 		if word >= sureWord || word > 1 && classes[stem[0]]&lower != 0 && id.len() >= sureToken {
 			return afterLabel(stem, id)
 		}
@@ -183,7 +188,7 @@ func extensionStart(s string) int {
 	for range 3 { // .min.js.map
 		var has class
 		i := end
-		for i > 0 && classes[s[i-1]]&alnum != 0 {
+		for i > 0 && (classes[s[i-1]]&alnum != 0 || s[i-1] == '_') {
 			i--
 			has |= classes[s[i]]
 		}
@@ -198,8 +203,8 @@ func extensionStart(s string) int {
 func isExtension(mark byte, text string, has class) bool {
 	switch {
 	case mark == ':':
-		return has&digit == 0 && has&notHex != 0 && classes[text[0]]&lower != 0
-	case mark != '.' || has&letter == letter || has&letter == 0:
+		return classes[text[0]]&letter != 0 && has&(lower|notHex) == lower|notHex && inStem(text).end == 0
+	case mark != '.' || has&joiner != 0 || has&letter == letter || has&letter == 0:
 		return false
 	case has&digit != 0:
 		return len(text) <= len("woff2") && skip(text, 0, digit) <= 1 && text[1:] != "Z" // 10:00:00.5Z

@@ -2,7 +2,10 @@ package segment
 
 import "strings"
 
-const guidLength = 36
+const (
+	guidLength        = 36
+	minResourceColons = 4 // a time with its zone has three
+)
 
 // hasGUID reports whether s starts with a GUID that has its dashes.
 func hasGUID(s string) bool {
@@ -21,9 +24,10 @@ func isWholeID(s string, has class) bool {
 	return isConstant(s, has)
 }
 
-// isResourceName recognises a path or URN that travels in one segment, and a {name} that was never filled in.
+// isResourceName recognises a path, a URN or a name with as many colons that travels in one segment,
+// and a {name} that was never filled in.
 func isResourceName(s string) bool {
-	return strings.Contains(s, "%2F") ||
+	return strings.Contains(s, "%2F") || strings.Count(s, ":") >= minResourceColons ||
 		len(s) > len("urn:") && strings.EqualFold(s[:len("urn:")], "urn:") ||
 		strings.HasPrefix(s, "%7B") && strings.HasSuffix(s, "%7D")
 }
@@ -46,6 +50,24 @@ func isEmail(s string) bool {
 	}
 	density := skip(domain, 0, digit|joiner)
 	return density == 0 || !strings.HasPrefix(domain[density:], "x.")
+}
+
+// isDomain recognises host names under the endings that no file type, method or word shares.
+func isDomain(s string, has class) bool {
+	if has&(joiner|upper|symbol) != joiner || len(s) < len("a.com") {
+		return false
+	}
+	switch s[len(s)-len(".com"):] {
+	case ".com", ".net", ".org", ".edu", ".gov":
+		return true
+	}
+	return false
+}
+
+// startsWithVersion reports whether the first segment of path is one such as /v1.
+func startsWithVersion(path string) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	return first != "" && isVersion(first)
 }
 
 // isColonHex recognises IPv6 and MAC addresses and key fingerprints, with any brackets, zone or mask.

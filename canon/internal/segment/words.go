@@ -46,6 +46,15 @@ func isKeySize(number string) bool {
 	return false
 }
 
+// isUsualNumber lists the numbers that names have between letters, as in ec2tags, x509cert and base64url.
+func isUsualNumber(number string) bool {
+	switch number {
+	case "4", "5", "6", "7", "8", "10", "11", "12", "16", "18", "24", "32", "64", "86", "264", "265", "360", "365", "509":
+		return true
+	}
+	return isKeySize(number)
+}
+
 // isRegion recognises the places of data centres: us-east, europe-west1-b, ap-southeast-2 and fr-par.
 func isRegion(s string, has class) bool {
 	const country = len("us")
