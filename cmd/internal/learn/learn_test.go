@@ -98,6 +98,9 @@ func TestRoutes(t *testing.T) {
 		"resources with one form": {[][]string{expand(30, "/admin/NAMEs/NUMBER", "/admin/NAMEs/new")}, []string{}},
 		"ids with a prefix":       {[][]string{expand(20, "/v1/bank/NAMEs/txn_NUMBER/cancel")}, []string{}},
 		"remote calls":            {[][]string{expand(150, "/methods/NAME.list", "/methods/NAME.info")}, []string{}},
+		"versions of an API":      {[][]string{expand(12, "/vNUMBER/jobs/7", "/v1betaNUMBER/jobs/7")}, []string{}},
+		"methods on an id":        {[][]string{expand(30, "/jobs/NUMBER", "/jobs/NUMBER:NAME")}, []string{}},
+		"words in camel case":     {[][]string{expand(60, "/jobs/NUMBER/NAMERules")}, []string{}},
 		"a few pages":             {[][]string{expand(8, "/settings/NAME", "/NAME")}, []string{}},
 	} {
 		t.Run(scenario, func(t *testing.T) {

@@ -28,6 +28,11 @@ var verb = regexp.MustCompile(`(^|[.:_-])(?i:get|list|create|update|delete|remov
 // isAction recognises the names of remote calls, such as getUser and files.list, but not a sentence with such a verb.
 func (s sibling) isAction() bool { return s.wordCount() <= 5 && verb.MatchString(s.text) }
 
+var camelCase = regexp.MustCompile(`^[a-z]{2,}([A-Z][a-z]+)+(:|$)`)
+
+// isCamelCase recognises the way programmers spell fixed words, and few people their names.
+func (s sibling) isCamelCase() bool { return camelCase.MatchString(s.text) }
+
 // isCollection reports whether an id follows, as it follows the collections of an API.
 func (s sibling) isCollection() bool {
 	for text := range s.children {

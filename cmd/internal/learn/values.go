@@ -17,7 +17,7 @@ func (n *node) values(above []string) siblings {
 		switch {
 		case isID(text):
 			ids = append(ids, sibling{text, child})
-		case text != "" && !strings.HasSuffix(text, name):
+		case text != "" && !strings.HasSuffix(text, name) && !neverValue.MatchString(text):
 			words = append(words, sibling{text, child})
 		}
 	}
@@ -33,6 +33,9 @@ func (n *node) values(above []string) siblings {
 	}
 	return slices.Concat(words, asDeepAs(words, ids))
 }
+
+// neverValue matches an API's version and a method on an id, which are routes however many stand side by side.
+var neverValue = regexp.MustCompile(`^v\d{1,2}((alpha|beta|p)\d*)*$|\{id\}:\w+$`)
 
 // handleSigns mark the names of people, even among fixed pages.
 var handleSigns = []string{"@", "~"}
@@ -111,7 +114,7 @@ func withoutFixed(words siblings) siblings {
 
 // areNames reports whether words look like a sample of an open set rather than a fixed list.
 func areNames(words siblings, place place) bool {
-	if len(words) < minNames || words.percent(sibling.isAction) >= 25 {
+	if len(words) < minNames || words.percent(sibling.isAction) >= 25 || words.percent(sibling.isCamelCase) >= 50 {
 		return false
 	}
 	// The likelier a fixed list, the more distinct words it takes, and fewer while most URLs bring a new one.
