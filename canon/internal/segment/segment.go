@@ -21,10 +21,8 @@ func AppendMasked(dst []byte, path, placeholder string) []byte {
 		switch {
 		case has == digit || afterYear && isMonth(s):
 			id.end = len(s)
-		case isDomain(s, has) && !startsWithVersion(path[end:]): // before a version, it names an API
-			id.end = len(s)
-		case has&(upper|digit|symbol|dash) != 0 || has&joiner == 0 && len(s) >= minGibberish:
-			id = find(s, has)
+		case has&(upper|digit|symbol|joiner) != 0 || len(s) >= minGibberish:
+			id = find(s, has, path[end:])
 		}
 		if id.end > 0 {
 			dst = append(append(dst, path[copied:start+id.start]...), placeholder...)
@@ -38,16 +36,22 @@ func AppendMasked(dst []byte, path, placeholder string) []byte {
 // span is the place of an id in a segment. The zero span means that there is none.
 type span struct{ start, end int }
 
-// find returns the id in segment s, whose bytes have the given classes.
-func find(s string, has class) span {
+// find returns the id in segment s, whose bytes have the given classes. The rest of the path follows it.
+func find(s string, has class, rest string) span {
+	if isDomain(s, has) && !startsWithVersion(rest) { // before a version, it names an API
+		return span{0, len(s)}
+	}
+	if has&^(lower|notHex) == joiner { // index.html, user_settings
+		return span{}
+	}
 	if isWholeID(s, has) {
 		return span{0, len(s)}
 	}
-	if has&(digit|symbol) == 0 && isPlainText(s, has) {
+	if has&(digit|symbol) == 0 && isPlainText(s, has) || isVersion(s) {
 		return span{}
 	}
 	stem := s
-	if has&(joiner|symbol) != 0 {
+	if has&symbol != 0 || has&joiner != 0 && strings.IndexByte(s, '.') >= 0 {
 		stem = s[:extensionStart(s)]
 	}
 	if has&digit != 0 && len(stem) <= maxDate && isDate(stem) {

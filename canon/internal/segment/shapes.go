@@ -52,9 +52,9 @@ func isEmail(s string) bool {
 	return density == 0 || !strings.HasPrefix(domain[density:], "x.")
 }
 
-// isDomain recognises host names under the endings that no file type, method or word shares.
+// isDomain recognises host names under the few endings that a file type or a method hardly ever has.
 func isDomain(s string, has class) bool {
-	if has&(joiner|upper|symbol) != joiner || len(s) < len("a.com") {
+	if len(s) < len("a.com") || s[len(s)-len(".com")] != '.' || has&(upper|symbol) != 0 {
 		return false
 	}
 	switch s[len(s)-len(".com"):] {
@@ -88,6 +88,10 @@ const maxDate = len("Wed,%2031%20September%202024%2010:00:00%20GMT")
 
 // isDate recognises dates that spell something out, such as Apr-11-2021, 11apr2021 and Q1-2021.
 func isDate(s string) bool {
+	// Most text fails at its first word, before it is cut into tokens.
+	if word := s[:skip(s, 0, letter)]; word != "" && !isDateWord(word) {
+		return false
+	}
 	hasYear := false
 	for t := nextToken(s, 0); t.len() > 0; t = nextToken(s, t.end) {
 		for i := t.start; i < t.end; {
@@ -110,8 +114,11 @@ func isYear(s string) bool {
 
 // isVersion recognises v2, v1beta1, v1p2alpha3 and v20240131.
 func isVersion(s string) bool {
+	if s[0]|0x20 != 'v' {
+		return false
+	}
 	i := skip(s, 1, digit)
-	if s[0]|0x20 != 'v' || i == 1 {
+	if i == 1 {
 		return false
 	}
 	if i == len("v20240131") && i == len(s) {
