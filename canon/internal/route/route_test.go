@@ -76,6 +76,7 @@ func TestParseErrors(t *testing.T) {
 		"/a/:name":       "write {name}",
 		"/a/*":           "write {name}",
 		"/a?id={id}":     "no query",
+		"/\r/a":          "control character",
 	} {
 		if _, err := Parse(path, strings.Clone); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got error %v, want %q", path, err, want)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Template is a path with placeholders, such as /users/{name}/files/{path...}.
@@ -32,8 +33,8 @@ func Parse(path string, escape func(literal string) string) (Template, error) {
 		t    Template
 		text strings.Builder
 	)
-	if strings.ContainsAny(path, `?#\`) {
-		return t, errors.New("a route has no query, fragment or backslash")
+	if strings.ContainsAny(path, `?#\`) || strings.ContainsFunc(path, unicode.IsControl) {
+		return t, errors.New("a route has no query, fragment, backslash or control character")
 	}
 	for _, segment := range strings.Split(strings.TrimRight(path, "/"), "/")[1:] {
 		text.WriteByte('/')
