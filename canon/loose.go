@@ -70,16 +70,18 @@ func (k *keyer) withoutIndexAndDoubleSlashes(path string) string {
 
 // withoutAMP returns the path of an AMP page's original. A path that is only "/amp" is a page about AMP.
 func (k *keyer) withoutAMP(path string) string {
-	switch {
-	case len(path) <= len("/amp"):
-	case strings.HasSuffix(path, "/amp"), strings.HasSuffix(path, ".amp") && !endsInDotSegment(path[:len(path)-len(".amp")]):
-		return path[:len(path)-len("/amp")]
-	case strings.HasPrefix(path, "/amp/"):
+	stem := len(path) - len("/amp")
+	switch page := stem - len(".html"); {
+	case stem <= 0:
+	case path[stem+1:] == "amp" && (path[stem] == '/' || path[stem] == '.' && !endsInDotSegment(path[:stem])):
+		return path[:stem]
+	case path[:len("/amp/")] == "/amp/":
 		return path[len("/amp"):]
-	case strings.HasSuffix(path, "/amp.html") && path != "/amp.html":
-		return path[:len(path)-len("/amp.html")]
-	case strings.HasSuffix(path, ".amp.html"):
-		return k.Join(path[:len(path)-len(".amp.html")], ".html")
+	case page < 0 || path[page+1:] != "amp.html":
+	case path[page] == '/' && page > 0:
+		return path[:page]
+	case path[page] == '.':
+		return k.Join(path[:page], ".html")
 	}
 	return path
 }
