@@ -56,7 +56,7 @@ func TestBadRules(t *testing.T) {
 		`{"dorp":["a"]}`:                     `unknown field "dorp"`,
 		`{"hosts":{"a.com":{"olny":[]}}}`:    `unknown field "olny"`,
 		`{"drop":"a"}`:                       `"drop" holds a JSON string where an array belongs`,
-		`{"drop":[1]}`:                       `"drop" holds a JSON number where a string belongs`,
+		`{"drop":[1]}`:                       "holds a JSON number where a string belongs",
 		`{"drop":[""]}`:                      "not a parameter's name",
 		`{"drop":["*_id"]}`:                  "not a parameter's name",
 		`{"fragments":"some"}`:               `unknown fragments "some"`,

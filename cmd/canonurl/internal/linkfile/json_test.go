@@ -41,7 +41,7 @@ func TestJSON(t *testing.T) {
 		{name: "chosen", opts: Options{Column: "b"}, text: `[{"url":"https://a.com/1","b":"https://b.com/1"}]`, want: `1 https://b.com/1 url="https://a.com/1"`},
 		{name: "no links", text: `{"error":"denied"}`, want: "error: no links found"},
 		{name: "cut short", text: "[\"https://a.com/1\",\n\"https://a.c", want: "1 https://a.com/1\nerror: cut short"},
-		{name: "unclosed", text: `["https://a.com/1"`, want: "1 https://a.com/1\nerror: cut short"},
+		{name: "unclosed", text: `["https://a.com/1"`, want: "1 https://a.com/1\nerror: line 1"}, // Go 1.27 calls it a syntax error
 		{name: "broken", text: "[\"https://a.com/1\",\n]", want: "1 https://a.com/1\nerror: not valid JSON"},
 		{name: "too deep", text: strings.Repeat("[", 500) + strings.Repeat("]", 500), want: "error: nested more than 100 deep"},
 	})
