@@ -1,6 +1,8 @@
 package canon_test
 
 import (
+	"go/build"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,12 +53,16 @@ func TestNormalForm(t *testing.T) {
 }
 
 func TestBadRules(t *testing.T) {
+	element := `"drop"`
+	if slices.Contains(build.Default.ReleaseTags, "go1.27") { // its encoding/json adds the index
+		element = `"drop.0"`
+	}
 	for spec, want := range map[string]string{
 		"lose":                               `unknown profile "lose"`,
 		`{"dorp":["a"]}`:                     `unknown field "dorp"`,
 		`{"hosts":{"a.com":{"olny":[]}}}`:    `unknown field "olny"`,
 		`{"drop":"a"}`:                       `"drop" holds a JSON string where an array belongs`,
-		`{"drop":[1]}`:                       "holds a JSON number where a string belongs",
+		`{"drop":[1]}`:                       element + " holds a JSON number where a string belongs",
 		`{"drop":[""]}`:                      "not a parameter's name",
 		`{"drop":["*_id"]}`:                  "not a parameter's name",
 		`{"fragments":"some"}`:               `unknown fragments "some"`,

@@ -1,11 +1,17 @@
 package linkfile
 
 import (
+	"go/build"
+	"slices"
 	"strings"
 	"testing"
 )
 
 func TestJSON(t *testing.T) {
+	unclosed := "cut short"
+	if slices.Contains(build.Default.ReleaseTags, "go1.27") { // its encoding/json calls this a syntax error
+		unclosed = "not valid JSON from line 1: unexpected end"
+	}
 	checkAll(t, []example{
 		{name: "empty list", text: "[]"},
 		{name: "strings", text: "[\n\"junk\",\n\"https:\\/\\/a.com/1\",\n7]", want: "2 junk\n3 https://a.com/1\n4 7"},
@@ -41,7 +47,7 @@ func TestJSON(t *testing.T) {
 		{name: "chosen", opts: Options{Column: "b"}, text: `[{"url":"https://a.com/1","b":"https://b.com/1"}]`, want: `1 https://b.com/1 url="https://a.com/1"`},
 		{name: "no links", text: `{"error":"denied"}`, want: "error: no links found"},
 		{name: "cut short", text: "[\"https://a.com/1\",\n\"https://a.c", want: "1 https://a.com/1\nerror: cut short"},
-		{name: "unclosed", text: `["https://a.com/1"`, want: "1 https://a.com/1\nerror: line 1"}, // Go 1.27 calls it a syntax error
+		{name: "unclosed", text: `["https://a.com/1"`, want: "1 https://a.com/1\nerror: " + unclosed},
 		{name: "broken", text: "[\"https://a.com/1\",\n]", want: "1 https://a.com/1\nerror: not valid JSON"},
 		{name: "too deep", text: strings.Repeat("[", 500) + strings.Repeat("]", 500), want: "error: nested more than 100 deep"},
 	})
