@@ -1,5 +1,7 @@
 package segment
 
+import "github.com/canonurl/canonurl/canon/internal/whatwg"
+
 // A token is a run of letters and digits, or of escaped bytes outside ASCII.
 type token struct {
 	start, end int
@@ -31,7 +33,8 @@ func nextToken(s string, i int) token {
 }
 
 func isEscape(s string, i int) bool {
-	return i+2 < len(s) && s[i] == '%' && (classes[s[i+1]]|classes[s[i+2]])&^alnum == 0
+	_, ok := whatwg.Unescape(s[i:])
+	return ok
 }
 
 func (t token) len() int { return t.end - t.start }
