@@ -8,7 +8,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
 // Version is the number of the key format. It rises only when a release changes some key.
@@ -43,7 +43,7 @@ func (r *Rules) URL(raw string) (string, error) {
 	if k.Size() <= usualLength {
 		key = k.Append(make([]byte, 0, usualLength))
 	} else {
-		key = text.Bytes(k.Text())
+		key = ascii.Bytes(k.Text())
 	}
 	if len(key) <= len(raw) && raw[:len(key)] == string(key) {
 		return raw[:len(key)], nil

@@ -3,13 +3,13 @@ package canon
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
 // lists holds the parameter names that the user gave, for every host or for one.
 type lists struct {
-	drop, keep *known.Names
-	only       *known.Names // nil if not given
+	drop, keep *sites.Names
+	only       *sites.Names // nil if not given
 }
 
 type verdict uint8

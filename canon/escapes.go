@@ -3,28 +3,28 @@ package canon
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
 // The bytes that a key writes raw. Queries lack the apostrophe, which parsing always escapes there.
 var (
-	unreserved         = text.Of("-._~", text.Alnum)
-	rawInName          = text.Of("!()*,:@", unreserved)
-	rawInValue         = text.Of("/? ", rawInName)
-	unreservedAndMarks = text.Of("'", rawInName)
+	unreserved         = ascii.Of("-._~", ascii.Alnum)
+	rawInName          = ascii.Of("!()*,:@", unreserved)
+	rawInValue         = ascii.Of("/? ", rawInName)
+	unreservedAndMarks = ascii.Of("'", rawInName)
 )
 
-func (k *keyer) normalizeEscapes(component *string, raw *text.Set) {
+func (k *keyer) normalizeEscapes(component *string, raw *ascii.Set) {
 	if s := *component; normalLength(s, raw) < len(s) {
 		k.set("escapes", component, k.End(appendNormalized(k.Begin(), s, raw)))
 	}
 }
 
-var upperHex = text.Of("ABCDEF", text.Digit)
+var upperHex = ascii.Of("ABCDEF", ascii.Digit)
 
 // normalLength returns how much of s comes before the first "%" that may have to change.
-func normalLength(s string, raw *text.Set) int {
+func normalLength(s string, raw *ascii.Set) int {
 	for i := 0; ; {
 		skipped := strings.IndexByte(s[i:], '%')
 		if skipped < 0 {
@@ -39,7 +39,7 @@ func normalLength(s string, raw *text.Set) int {
 }
 
 // appendNormalized decodes the escapes of the bytes in raw, a space as "+", and upper-cases the others.
-func appendNormalized(b []byte, s string, raw *text.Set) []byte {
+func appendNormalized(b []byte, s string, raw *ascii.Set) []byte {
 	start := len(b)
 	for {
 		i := normalLength(s, raw)
@@ -51,7 +51,7 @@ func appendNormalized(b []byte, s string, raw *text.Set) []byte {
 		case !isEscape:
 			b, s = append(b, '%'), s[1:]
 			continue
-		case !raw.Has(c) || text.Hex.Has(c) && endsInOpenEscape(b[start:]):
+		case !raw.Has(c) || ascii.Hex.Has(c) && endsInOpenEscape(b[start:]):
 			b = whatwg.AppendEscape(b, c)
 		case c == ' ':
 			b = append(b, '+')
@@ -65,7 +65,7 @@ func appendNormalized(b []byte, s string, raw *text.Set) []byte {
 // endsInOpenEscape reports whether a hex digit after b could turn a stray "%" into an escape.
 func endsInOpenEscape(b []byte) bool {
 	n := len(b)
-	return n > 0 && b[n-1] == '%' || n > 1 && b[n-2] == '%' && text.Hex.Has(b[n-1])
+	return n > 0 && b[n-1] == '%' || n > 1 && b[n-2] == '%' && ascii.Hex.Has(b[n-1])
 }
 
 func (k *keyer) decodeForm(s string) string { return whatwg.DecodeForm(&k.Scratch, s) }

@@ -3,8 +3,8 @@ package canon
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/known"
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
@@ -23,7 +23,7 @@ func (k *keyer) filterFragment() {
 	k.set("fragment", &k.Fragment, fragment)
 }
 
-var routeMarks = text.Of("/!=?&")
+var routeMarks = ascii.Of("/!=?&")
 
 func (k *keyer) choosesPage(fragment string) bool {
 	switch {
@@ -33,20 +33,20 @@ func (k *keyer) choosesPage(fragment string) bool {
 		return true
 	}
 	return routeMarks.Any(fragment) || namesPage(fragment) || isState(fragment) || holdsToken(fragment, longToken) ||
-		k.Path == "" && k.Query == "" && text.Alnum.All(fragment) && holdsToken(fragment, shortToken)
+		k.Path == "" && k.Query == "" && ascii.Alnum.All(fragment) && holdsToken(fragment, shortToken)
 }
 
 // namesPage recognizes the file that a frame loads, and a slide after the first.
 func namesPage(fragment string) bool {
 	number, isSlide := strings.CutPrefix(fragment, "slide")
 	number = strings.TrimPrefix(number, "-")
-	return isSlide && text.Digit.All(number) && number != "1" || strings.HasSuffix(fragment, ".html") || strings.HasSuffix(fragment, ".htm")
+	return isSlide && ascii.Digit.All(number) && number != "1" || strings.HasSuffix(fragment, ".html") || strings.HasSuffix(fragment, ".htm")
 }
 
 func isAllTrackers(fragment string) bool {
 	for whole := range strings.SplitSeq(strings.TrimPrefix(fragment, "?"), "&") {
 		name, value, hasValue := strings.Cut(whole, "=")
-		if !hasValue || strings.ContainsAny(value, "#;") || !known.IsTracker(name, value) && !known.FragmentTrackers.Match(name, value) {
+		if !hasValue || strings.ContainsAny(value, "#;") || !sites.IsTracker(name, value) && !sites.FragmentTrackers.Match(name, value) {
 			return false
 		}
 	}
@@ -54,10 +54,10 @@ func isAllTrackers(fragment string) bool {
 }
 
 var (
-	stateStart  = text.Of("{[(@")
-	coordinates = text.Of(".,-z", text.Digit)
-	hexID       = text.Of("-", text.Hex)
-	base64URL   = text.Of("-_", text.Alnum)
+	stateStart  = ascii.Of("{[(@")
+	coordinates = ascii.Of(".,-z", ascii.Digit)
+	hexID       = ascii.Of("-", ascii.Hex)
+	base64URL   = ascii.Of("-_", ascii.Alnum)
 )
 
 // isState recognizes what apps write and headings are not: an escaped route, JSON, a map's position, a GUID or a key.
@@ -69,19 +69,19 @@ func isState(fragment string) bool {
 	const shortestHexID = 16
 	return stateStart.Has(first) || strings.Contains(fragment, "%2F") || strings.Contains(fragment, "%3D") ||
 		coordinates.All(fragment) && strings.Contains(fragment, ",") ||
-		len(fragment) >= shortestHexID && hexID.All(fragment) && text.Digit.Any(fragment) ||
-		len(fragment) >= longToken && base64URL.All(fragment) && text.Digit.Any(fragment) && humps(fragment) > len(fragment)/8
+		len(fragment) >= shortestHexID && hexID.All(fragment) && ascii.Digit.Any(fragment) ||
+		len(fragment) >= longToken && base64URL.All(fragment) && ascii.Digit.Any(fragment) && humps(fragment) > len(fragment)/8
 }
 
 // humps counts the capitals that follow a lower-case letter.
 func humps(s string) (count int) {
 	for i := 1; i < len(s); i++ {
-		count += int(text.Lower[s[i-1]] & text.Upper[s[i]])
+		count += int(ascii.Lower[s[i-1]] & ascii.Upper[s[i]])
 	}
 	return count
 }
 
-var notAlnum = text.Alnum.Not()
+var notAlnum = ascii.Alnum.Not()
 
 // A short token counts only on a site's root, where it is how one-page apps name a document.
 const longToken, shortToken = 20, 6
@@ -91,7 +91,7 @@ const longToken, shortToken = 20, 6
 func holdsToken(fragment string, tokenLength int) bool {
 	for len(fragment) >= tokenLength {
 		end := notAlnum.Next(fragment, 0)
-		if word := fragment[:end]; end >= tokenLength && text.Digit.Any(word) && text.Upper.Any(word) && text.Lower.Any(word) {
+		if word := fragment[:end]; end >= tokenLength && ascii.Digit.Any(word) && ascii.Upper.Any(word) && ascii.Lower.Any(word) {
 			return true
 		}
 		fragment = fragment[min(end+1, len(fragment)):]

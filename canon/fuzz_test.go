@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
 func mustRules(t testing.TB, spec string) *canon.Rules {
@@ -81,7 +81,7 @@ func seeds(t testing.TB) []string {
 	for _, line := range readLines(t, "../testdata/pairs.tsv")[1:] {
 		urls = append(urls, strings.Split(line, "\t")[1:3]...)
 	}
-	for _, site := range known.Sites() {
+	for _, site := range sites.Sites() {
 		for _, page := range site.Pages {
 			urls = append(urls, strings.Fields(page.Example)...)
 		}

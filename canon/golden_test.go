@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
 var rewriteKeys = flag.Bool("rewrite-keys", false, "rewrite this format's golden keys; never do so once it is released")
@@ -50,7 +50,7 @@ func TestGoldenKeys(t *testing.T) {
 func TestGoldenDigest(t *testing.T) {
 	name := fmt.Sprintf("../testdata/keys-v%d.sha256", canon.Version)
 	digest, profiles := sha256.New(), newLaws(t).profiles
-	for _, site := range known.Sites() {
+	for _, site := range sites.Sites() {
 		fmt.Fprintln(digest, strings.Fields(site.Hosts), site.Drop, site.Keep, site.Loose, site.Publisher, site.Fragments)
 		for _, page := range site.Pages {
 			fmt.Fprintln(digest, page.Path, page.Needs, page.Only, page.Drop, page.Loose, page.Article, page.To, page.Target)

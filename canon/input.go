@@ -5,8 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/canonurl/canonurl/canon/internal/known"
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
 // read parses text as people paste it, and tells URLs from prose.
@@ -59,14 +59,14 @@ func isPadding(r rune) bool {
 
 // isHostlessURL tells "mailto:ann@example.com" from "TODO:read", "About: us" and "C:\notes", which all parse.
 func (k *keyer) isHostlessURL() bool {
-	return known.HostlessSchemes.Has(k.Scheme) && (k.Path != "" || k.Query != "") &&
+	return sites.HostlessSchemes.Has(k.Scheme) && (k.Path != "" || k.Query != "") &&
 		!strings.HasPrefix(k.Path, " ") && !strings.HasPrefix(k.Path, "%20")
 }
 
 var (
-	notInBareAuthority = text.Of(`@\%[`)
-	bareAuthorityEnd   = text.Of("/?#")
-	labelChars         = text.Of("-_", text.Alnum)
+	notInBareAuthority = ascii.Of(`@\%[`)
+	bareAuthorityEnd   = ascii.Of("/?#")
+	labelChars         = ascii.Of("-_", ascii.Alnum)
 )
 
 // parseWithoutScheme accepts "example.com/a" and "www.example.ninja", but not "README.md" or "3.14".
@@ -78,11 +78,11 @@ func (k *keyer) parseWithoutScheme(raw string) bool {
 		return false
 	}
 	ending, ok := domainEnding(strings.TrimSuffix(k.Host, "."))
-	if !ok || known.FileExtensions.Has(ending) {
+	if !ok || sites.FileExtensions.Has(ending) {
 		return false
 	}
 	_, port, _ := strings.Cut(authority, ":")
-	return known.CommonEndings.Has(ending) || strings.HasPrefix(k.Host, "www.") || port != "" || strings.HasPrefix(raw[end:], "/")
+	return sites.CommonEndings.Has(ending) || strings.HasPrefix(k.Host, "www.") || port != "" || strings.HasPrefix(raw[end:], "/")
 }
 
 // domainEnding returns the last label of name, if name is shaped like a domain.
@@ -93,6 +93,6 @@ func domainEnding(name string) (ending string, ok bool) {
 		}
 		ending = label
 	}
-	alphabetic := len(ending) > 1 && text.Letter.All(ending) || strings.HasPrefix(ending, "xn--")
+	alphabetic := len(ending) > 1 && ascii.Letter.All(ending) || strings.HasPrefix(ending, "xn--")
 	return ending, alphabetic && ending != name
 }

@@ -3,8 +3,8 @@ package canon
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/known"
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
@@ -15,7 +15,7 @@ import (
 type keyer struct {
 	whatwg.Parser
 	rules *Rules
-	site  *known.Site // nil for an unknown host
+	site  *sites.Site // nil for an unknown host
 	// source is the text that was parsed last. Going back to it is rare, and cheaper than keeping copies.
 	source checkpoint
 	steps  *[]Step // nil unless explaining
@@ -72,7 +72,7 @@ func (k *keyer) applyStrict() {
 func (k *keyer) applyCustomOnly() {
 	if k.Query != "" {
 		silent := *k
-		silent.steps, silent.Scratch = nil, text.Scratch{}
+		silent.steps, silent.Scratch = nil, ascii.Scratch{}
 		defer silent.Release()
 		if silent.isSigned(silent.splitQuery(nil)) {
 			return
@@ -162,7 +162,7 @@ func (k *keyer) tidyPath() {
 	}
 	path := k.Path
 	if path != "" { // no branch on the first slash, which half of all paths have
-		path = path[:len(path)-text.Bit(path[len(path)-1] == '/')]
+		path = path[:len(path)-ascii.Bit(path[len(path)-1] == '/')]
 	}
 	if k.MayHold(whatwg.SlashPair) {
 		path = strings.TrimRight(path, "/")

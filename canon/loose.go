@@ -3,7 +3,7 @@ package canon
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
@@ -14,7 +14,7 @@ const maxFolds = 4
 func (k *keyer) applyLoose() {
 	start := k.source
 	for folds := 0; ; folds++ {
-		bare := known.WithoutWWW(k.Host)
+		bare := sites.WithoutWWW(k.Host)
 		host, path := bare, k.withoutIndexAndDoubleSlashes(k.Path)
 		if k.site == nil || k.site.Publisher { // on other known sites, "amp" is somebody's name
 			host, path = withoutVariantLabels(host), k.withoutAMP(path)
@@ -47,11 +47,11 @@ func (k *keyer) foldSchemeAndWWW(bare string) {
 
 func withoutVariantLabels(host string) string {
 	for {
-		size := known.VariantLabel(host)
-		if size == 0 || !known.IsDomain(host[size:]) {
+		size := sites.VariantLabel(host)
+		if size == 0 || !sites.IsDomain(host[size:]) {
 			return host
 		}
-		host = known.WithoutWWW(host[size:])
+		host = sites.WithoutWWW(host[size:])
 	}
 }
 
@@ -65,7 +65,7 @@ func (k *keyer) withoutIndexAndDoubleSlashes(path string) string {
 		}
 		path = k.End(b)
 	}
-	return path[:len(path)-known.IndexFile(path)]
+	return path[:len(path)-sites.IndexFile(path)]
 }
 
 // withoutAMP returns the path of an AMP page's original. A path that is only "/amp" is a page about AMP.
@@ -100,11 +100,11 @@ func (f *queryFilter) isLooseNoise(p *pair) bool {
 		return f.refMayBeNoise()
 	}
 	isResubmission := len(p.text) == 1 // such as "?1", added to get past a check for duplicates
-	noise := isResubmission && !f.isScript() || known.LooseTrackers.Match(name, value) ||
-		!known.ChoosesArticlePart(name, value) && !known.ChoosesProduct.Has(name) && f.isPost()
+	noise := isResubmission && !f.isScript() || sites.LooseTrackers.Match(name, value) ||
+		!sites.ChoosesArticlePart(name, value) && !sites.ChoosesProduct.Has(name) && f.isPost()
 	return noise && !f.isAPI()
 }
 
 func (f *queryFilter) isPost() bool {
-	return f.post.get(func() bool { return known.IsPostPath(f.Path) })
+	return f.post.get(func() bool { return sites.IsPostPath(f.Path) })
 }

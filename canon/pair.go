@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
@@ -46,7 +46,7 @@ func returnPairs(list *[]pair) {
 	}
 }
 
-var irregular = text.Of("%;+")
+var irregular = ascii.Of("%;+")
 
 // splitQuery appends the query's pairs to pairs, but for empty ones.
 func (k *keyer) splitQuery(pairs []pair) []pair {

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/segment"
+	"github.com/canonurl/canonurl/canon/internal/ids"
 	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
@@ -57,7 +57,7 @@ func (p *patternRules) append(dst []byte, raw string) ([]byte, Reason) {
 			return append(dst, template.String()...), ""
 		}
 	}
-	return segment.AppendMasked(dst, path, cmp.Or(p.placeholder, usualPlaceholder)), ""
+	return ids.AppendMasked(dst, path, cmp.Or(p.placeholder, usualPlaceholder)), ""
 }
 
 // root is the base of relative references, which so get no host unless they name one.

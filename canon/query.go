@@ -3,7 +3,7 @@ package canon
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
 // lazy is a fact about the whole URL, worked out at most once however many pairs ask for it.
@@ -19,7 +19,7 @@ func (l *lazy) get(compute func() bool) bool {
 // queryFilter decides which pairs do not choose the page.
 type queryFilter struct {
 	*keyer
-	page       *known.Page
+	page       *sites.Page
 	hostRules  *lists
 	api        lazy
 	article    lazy
@@ -29,7 +29,7 @@ type queryFilter struct {
 }
 
 // filterQuery makes the pairs that choose the page the query. page may be nil.
-func (k *keyer) filterQuery(pairs []pair, page *known.Page) {
+func (k *keyer) filterQuery(pairs []pair, page *sites.Page) {
 	f := queryFilter{keyer: k, page: page}
 	if k.rules.custom {
 		f.hostRules = k.rules.forHost(k.Host)
@@ -78,7 +78,7 @@ func (f *queryFilter) byDefault(p *pair) (decision verdict, rule string) {
 	if f.site != nil && f.site.Keeps(p.name) {
 		return undecided, ""
 	}
-	if known.IsTracker(p.name, p.value()) {
+	if sites.IsTracker(p.name, p.value()) {
 		return drop, "tracker"
 	}
 	if f.site != nil {
@@ -90,14 +90,14 @@ func (f *queryFilter) byDefault(p *pair) (decision verdict, rule string) {
 		}
 	}
 	switch {
-	case known.MailTokens.Has(p.name) || known.IsDripToken(p.name, p.value()):
+	case sites.MailTokens.Has(p.name) || sites.IsDripToken(p.name, p.value()):
 		if f.mailPage.get(f.isMailPage) {
 			return keep, ""
 		}
 		return drop, "tracker"
-	case known.PlatformParameters.Match(p.name, p.value()) && known.IsPlatformTracker(f.Path, p.name):
+	case sites.PlatformParameters.Match(p.name, p.value()) && sites.IsPlatformTracker(f.Path, p.name):
 		return drop, "tracker"
-	case known.Sessions.Has(p.name) || isForumSession(p, f.Path):
+	case sites.Sessions.Has(p.name) || isForumSession(p, f.Path):
 		return drop, "session"
 	case p.name == "ref" && f.refMayBeNoise() && f.namesASource(p.value()):
 		return drop, "ref"
@@ -115,20 +115,20 @@ func (f *queryFilter) bySite(p *pair) (rule string) {
 		return ""
 	case f.site.Drops(name, value) && (name != "ref" || !f.isAPI()):
 		return "site-parameter"
-	case (f.page != nil && f.page.Article || f.page == nil && f.site.Publisher && f.isArticle()) && !known.ChoosesArticlePart(name, value):
+	case (f.page != nil && f.page.Article || f.page == nil && f.site.Publisher && f.isArticle()) && !sites.ChoosesArticlePart(name, value):
 		return "article-query"
 	}
 	return ""
 }
 
 func (f *queryFilter) isArticle() bool {
-	return f.article.get(func() bool { return known.IsArticlePath(f.Path) })
+	return f.article.get(func() bool { return sites.IsArticlePath(f.Path) })
 }
 
 // isMailPage reports whether this is a page, such as an unsubscribe form, that a mail token chooses.
 func (f *queryFilter) isMailPage() bool {
 	address := f.Lower(f.Join(f.Host, f.Path))
-	for _, word := range known.MailPageWords {
+	for _, word := range sites.MailPageWords {
 		if strings.Contains(address, word) {
 			return true
 		}

@@ -3,7 +3,7 @@ package canon
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
 // refMayBeNoise is false where ref names a branch or a record.
@@ -14,17 +14,17 @@ func (f *queryFilter) refMayBeNoise() bool {
 func (f *queryFilter) isScript() bool {
 	ending := f.Path[max(len(f.Path)-len(".shtml"), 0):]
 	dot := strings.LastIndexByte(ending, '.')
-	return dot >= 0 && known.ScriptExtensions.Has(f.Lower(ending[dot+1:]))
+	return dot >= 0 && sites.ScriptExtensions.Has(f.Lower(ending[dot+1:]))
 }
 
 // isAPI reports whether this looks like an API or a code forge.
 func (f *queryFilter) isAPI() bool {
 	return f.api.get(func() bool {
-		return known.APILabels.Has(before(known.WithoutWWW(f.Host), '.')) || hasSegment(f.Path, known.APISegments)
+		return sites.APILabels.Has(before(sites.WithoutWWW(f.Host), '.')) || hasSegment(f.Path, sites.APISegments)
 	})
 }
 
-func hasSegment(path string, names *known.Names) bool {
+func hasSegment(path string, names *sites.Names) bool {
 	for segment := range strings.SplitSeq(path, "/") {
 		if names.Has(segment) {
 			return true
@@ -37,5 +37,5 @@ func hasSegment(path string, names *known.Names) bool {
 func (f *queryFilter) namesASource(value string) bool {
 	value = f.Lower(value)
 	ending, isDomain := domainEnding(value)
-	return isDomain && known.CommonEndings.Has(ending) || known.Sources.Has(value) || strings.HasSuffix(value, "-newsletter")
+	return isDomain && sites.CommonEndings.Has(ending) || sites.Sources.Has(value) || strings.HasSuffix(value, "-newsletter")
 }

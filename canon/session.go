@@ -3,11 +3,11 @@ package canon
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/known"
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
-var sessionChars = text.Of("!+:*", unreserved)
+var sessionChars = ascii.Of("!+:*", unreserved)
 
 // dropPathSessions removes the ";jsessionid=..." that Java servers append to a path.
 func (k *keyer) dropPathSessions() {
@@ -41,7 +41,7 @@ func isForumSession(p *pair, path string) bool {
 		return false
 	}
 	script := lastSegment(path[max(len(path)-32, 0):]) // bounded, as this runs for each pair
-	return p.name == "sid" && known.PhpBBScripts.Has(script) || p.name == "s" && known.VBulletinScripts.Has(script)
+	return p.name == "sid" && sites.PhpBBScripts.Has(script) || p.name == "s" && sites.VBulletinScripts.Has(script)
 }
 
-func isMD5(s string) bool { return len(s) == 32 && text.Hex.All(s) }
+func isMD5(s string) bool { return len(s) == 32 && ascii.Hex.All(s) }

@@ -1,6 +1,6 @@
 package canon
 
-import "github.com/canonurl/canonurl/canon/internal/known"
+import "github.com/canonurl/canonurl/canon/internal/sites"
 
 // isSigned reports whether pairs hold a signature, which covers the URL as it is written.
 // A signature that the user's rules drop on every host does not count.
@@ -8,7 +8,7 @@ func (k *keyer) isSigned(pairs []pair) bool {
 	var azureSignature, azureVersion bool
 	for i := range pairs {
 		p := &pairs[i]
-		if !known.Signatures.Has(p.name) || k.rules.custom && !k.isCompound(p) && k.rules.verdict(nil, p.name) == drop {
+		if !sites.Signatures.Has(p.name) || k.rules.custom && !k.isCompound(p) && k.rules.verdict(nil, p.name) == drop {
 			continue
 		}
 		switch p.name {

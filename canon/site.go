@@ -3,16 +3,16 @@ package canon
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
 // applySite applies what is known about the host, and returns the kind of page, if that is known too.
-func (k *keyer) applySite(pairs []pair) (*known.Page, outcome) {
+func (k *keyer) applySite(pairs []pair) (*sites.Page, outcome) {
 	k.site = nil
 	if k.Port != "" || k.Userinfo != "" {
 		return nil, settled
 	}
-	host, subdomain := known.Lookup(k.Host)
+	host, subdomain := sites.Lookup(k.Host)
 	if host == nil {
 		return nil, settled
 	}
@@ -29,7 +29,7 @@ func (k *keyer) applySite(pairs []pair) (*known.Page, outcome) {
 	if len(k.site.Pages) == 0 {
 		return nil, settled
 	}
-	var captures known.Captures
+	var captures sites.Captures
 	if page := k.site.Page(k.Path, &captures); page != nil && (page.Needs == "" || hasValue(pairs, page.Needs)) {
 		switch {
 		case page.Target != "":
@@ -57,7 +57,7 @@ func (k *keyer) mayMoveTo(host string) bool {
 }
 
 // rewrite moves the URL, with its query and fragment, to the site's one address for the page.
-func (k *keyer) rewrite(page *known.Page, captures *known.Captures) outcome {
+func (k *keyer) rewrite(page *sites.Page, captures *sites.Captures) outcome {
 	to := k.End(captures.Expand(k.Begin(), page.To))
 	slash := strings.IndexByte(to, '/')
 	host, path := to[:slash], before(to[slash:], '?')

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
 func wantKey(t *testing.T, raw, want string) {
@@ -16,7 +16,7 @@ func wantKey(t *testing.T, raw, want string) {
 }
 
 func TestPageExamples(t *testing.T) {
-	for _, site := range known.Sites() {
+	for _, site := range sites.Sites() {
 		for _, page := range site.Pages {
 			raw, key, ok := strings.Cut(page.Example, " ")
 			if !ok {
@@ -31,7 +31,7 @@ func TestPageExamples(t *testing.T) {
 // Every host and listed parameter is its own example.
 func TestHostsAndTheirParameters(t *testing.T) {
 	const path = "/no/such/kind/of/page"
-	for _, site := range known.Sites() {
+	for _, site := range sites.Sites() {
 		for aliases := range strings.FieldsSeq(strings.ReplaceAll(site.Hosts, "*", "label")) {
 			home, _, _ := strings.Cut(aliases, "=")
 			if strings.HasPrefix(home, "out.") { // wraps every path
@@ -39,7 +39,7 @@ func TestHostsAndTheirParameters(t *testing.T) {
 			}
 			key := "https://" + home + path
 			for alias := range strings.SplitSeq(aliases, "=") {
-				if host, _ := known.Lookup(alias); host == nil || host.Site != site {
+				if host, _ := sites.Lookup(alias); host == nil || host.Site != site {
 					t.Errorf("%s is listed twice, or is too short a wildcard", alias)
 				}
 				wantKey(t, "http://"+alias+path+"?zz=1", key+"?zz=1")

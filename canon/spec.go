@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
 // spec is the JSON form of Rules.
@@ -136,9 +136,9 @@ func (s *hostSpec) compile() (l lists, err error) {
 			}
 		}
 	}
-	l.drop, l.keep = known.NewNames(s.Drop), known.NewNames(s.Keep)
+	l.drop, l.keep = sites.NewNames(s.Drop), sites.NewNames(s.Keep)
 	if s.Only != nil {
-		l.only = known.NewNames(s.Only)
+		l.only = sites.NewNames(s.Only)
 	}
 	return l, nil
 }

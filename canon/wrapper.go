@@ -4,18 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/known"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
 // unwrap replaces a redirect wrapper with its target.
-func (k *keyer) unwrap(page *known.Page, pairs []pair, captures *known.Captures) outcome {
+func (k *keyer) unwrap(page *sites.Page, pairs []pair, captures *sites.Captures) outcome {
 	var target string
 	switch page.Target {
-	case known.WholeQuery:
+	case sites.WholeQuery:
 		target = strings.TrimPrefix(k.Query, "?")
 		k.normalizeEscapes(&target, unreserved)
-	case known.RestOfPath:
+	case sites.RestOfPath:
 		target = k.Join("https:/", captures[0], k.Query)
 	default:
 		target = k.targetIn(pairs, page)
@@ -34,7 +34,7 @@ func (k *keyer) unwrap(page *known.Page, pairs []pair, captures *known.Captures)
 }
 
 // targetIn returns the one value that holds a URL under a name of the page's Target, or "" if that is in doubt.
-func (k *keyer) targetIn(pairs []pair, page *known.Page) (target string) {
+func (k *keyer) targetIn(pairs []pair, page *sites.Page) (target string) {
 	for name := range strings.FieldsSeq(page.Target) {
 		seen := false
 		for i := range pairs {
@@ -61,7 +61,7 @@ func (k *keyer) targetIn(pairs []pair, page *known.Page) (target string) {
 
 // isUnclear reports whether a target that was not escaped can be read two ways: a "+" in its path may be a space,
 // and if it has a query, the pairs after it may be its own.
-func isUnclear(target string, after []pair, page *known.Page) bool {
+func isUnclear(target string, after []pair, page *sites.Page) bool {
 	isForeign := func(p pair) bool { return !page.Rejects(p.name, p.value()) }
 	return strings.Contains(before(target, '?'), "+") || strings.Contains(target, "=") && slices.ContainsFunc(after, isForeign)
 }

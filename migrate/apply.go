@@ -5,7 +5,7 @@ import (
 
 	"github.com/canonurl/canonurl/migrate/internal/merge"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // Apply gives a table its key, or renews the key where its settings or the key format differ from the
@@ -18,12 +18,12 @@ func Apply(ctx context.Context, db DB, key Key) (Report, error) {
 	if report, needed, err := glance(ctx, db, key); !needed {
 		return report, err
 	}
-	return onKey(ctx, db, session.Write, key, (*job).apply)
+	return onKey(ctx, db, txn.Write, key, (*job).apply)
 }
 
 // glance reports whether Apply has work to do, and if it has none, why.
 func glance(ctx context.Context, db DB, key Key) (report Report, needed bool, err error) {
-	report, err = onKey(ctx, db, session.Glance, key, func(j *job) { needed = j.needsWork() })
+	report, err = onKey(ctx, db, txn.Glance, key, func(j *job) { needed = j.needsWork() })
 	return report, needed && err == nil, err
 }
 

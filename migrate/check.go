@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // Health is the result of [Check]. The database is sound if Problems is empty.
@@ -45,7 +45,7 @@ const (
 
 type checker struct {
 	Health
-	s       *session.Session
+	s       *txn.Session
 	schema  *schema.Schema
 	version int
 }
@@ -54,7 +54,7 @@ type checker struct {
 // integrity_check. It covers hand-written generated columns and expression indexes too, and only reads.
 func Check(ctx context.Context, db DB) (Health, error) {
 	c := checker{Health: Health{Checked: []string{}, Problems: []Problem{}}}
-	err := run(ctx, db, session.Survey, nil, func(s *session.Session) {
+	err := run(ctx, db, txn.Survey, nil, func(s *txn.Session) {
 		c.s, c.schema, c.version = s, schema.Read(s), int(s.Int("SELECT canonical_url_version()"))
 		records := readRecords(s, c.schema)
 		for _, t := range c.schema.Tables() {

@@ -5,13 +5,13 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/canonurl/canonurl/migrate/internal/session"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 var shellSafe = regexp.MustCompile(`^[\w.,=/-]+$`)
 
 // fileName names the database in a command.
-func fileName(s *session.Session) string {
+func fileName(s *txn.Session) string {
 	return cmp.Or(s.Text("SELECT file FROM pragma_database_list WHERE name = 'main'"), "DB")
 }
 

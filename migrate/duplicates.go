@@ -7,14 +7,14 @@ import (
 	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/migrate/internal/merge"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // Duplicates reports the rows that share a key, and counts as Repointed the rows that refer directly to
 // the losers. It only reads. Without a keep policy it takes the first row of a group for the survivor.
 func Duplicates(ctx context.Context, db DB, key Key) (Report, error) {
-	return onKey(ctx, db, session.Survey, key, func(j *job) {
+	return onKey(ctx, db, txn.Survey, key, func(j *job) {
 		refs := j.references()
 		if pairs := j.findDuplicates(j.key); pairs.Count > 0 {
 			j.describe(j.key, pairs)

@@ -6,8 +6,9 @@ import (
 
 	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
+	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
 
 // Installed is a key that a table has.
@@ -20,7 +21,7 @@ type Installed struct {
 // Keys lists the keys of a table, hand-written ones too. One that has no index is NonUnique.
 func Keys(ctx context.Context, db DB, table string) ([]Installed, error) {
 	var keys []Installed
-	err := run(ctx, db, session.Glance, nil, func(s *session.Session) {
+	err := run(ctx, db, txn.Glance, nil, func(s *txn.Session) {
 		for _, k := range openTable(s, table).keys {
 			if k.present {
 				k.NonUnique = k.NonUnique || !k.indexed()
@@ -34,7 +35,7 @@ func Keys(ctx context.Context, db DB, table string) ([]Installed, error) {
 // Lookup returns the settings that key's table has, or had when the key was last on it, for key's
 // Column, KeyColumn and Kind. If there are none it returns key.
 func Lookup(ctx context.Context, db DB, key Key) (Key, error) {
-	_, err := onKey(ctx, db, session.Glance, key, func(j *job) {
+	_, err := onKey(ctx, db, txn.Glance, key, func(j *job) {
 		if j.old.exists() {
 			key = j.old.Key
 		}
@@ -147,9 +148,8 @@ func guardsOf(sc *schema.Schema, t *schema.Table, c schema.Column) []schema.Trig
 
 // callsCanon reports whether SQL calls a function whose result can change with the key format.
 func callsCanon(tokens sqltext.Tokens) bool {
-	all := []string{"canonical_url", "canonical_url_hash", "canonical_url_explain", "same_page", "url_pattern", "url_resolve", "url_part", "url_param"}
 	for i, token := range tokens {
-		if sqltext.Has(all, token.Value()) && tokens.At(i+1).Is("(") {
+		if sqlname.Indexable(token.Value()) && tokens.At(i+1).Is("(") {
 			return true
 		}
 	}

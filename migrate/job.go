@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // A job is the work on one key of one table, in one transaction.
 type job struct {
-	s       *session.Session
+	s       *txn.Session
 	schema  *schema.Schema
 	table   *schema.Table
 	records []record
@@ -42,8 +42,8 @@ var hints = []struct{ cause, hint string }{
 }
 
 // run is session.Run, with advice for the errors that SQLite words tersely.
-func run(ctx context.Context, db DB, mode session.Mode, progress func(string), work func(*session.Session)) error {
-	err := session.Run(ctx, db, mode, progress, work)
+func run(ctx context.Context, db DB, mode txn.Mode, progress func(string), work func(*txn.Session)) error {
+	err := txn.Run(ctx, db, mode, progress, work)
 	for _, h := range hints {
 		if err != nil && strings.Contains(err.Error(), h.cause) {
 			return fmt.Errorf("%w: %s", err, h.hint)
@@ -53,13 +53,13 @@ func run(ctx context.Context, db DB, mode session.Mode, progress func(string), w
 }
 
 // onKey runs work, if key fits the database.
-func onKey(ctx context.Context, db DB, mode session.Mode, key Key, work func(*job)) (Report, error) {
+func onKey(ctx context.Context, db DB, mode txn.Mode, key Key, work func(*job)) (Report, error) {
 	key, err := key.normalize()
 	if err != nil {
 		return Report{}, err
 	}
 	j := &job{}
-	err = run(ctx, db, mode, key.Progress, func(s *session.Session) {
+	err = run(ctx, db, mode, key.Progress, func(s *txn.Session) {
 		if j = openTable(s, key.Table); s.OK() {
 			j.choose(key)
 		}
@@ -70,13 +70,13 @@ func onKey(ctx context.Context, db DB, mode session.Mode, key Key, work func(*jo
 	if err != nil {
 		return Report{}, err
 	}
-	if mode == session.Write && j.report.changed() {
+	if mode == txn.Write && j.report.changed() {
 		j.report.SQL = j.s.Log
 	}
 	return j.report, nil
 }
 
-func openTable(s *session.Session, name string) *job {
+func openTable(s *txn.Session, name string) *job {
 	j := &job{s: s, schema: schema.Read(s), version: int(s.Int("SELECT canonical_url_version()")), file: fileName(s)}
 	switch o, ok := j.schema.Find(name, "table", "view"); {
 	case !ok:

@@ -18,6 +18,7 @@ import (
 	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
 
 // DB is a *sql.DB or *sqlx.DB whose connections have the functions of package sqlfunc.
@@ -68,7 +69,7 @@ const (
 	Pattern Kind = "pattern" // url_pattern, never unique
 )
 
-var functions = map[Kind]string{Text: "canonical_url", Hash: "canonical_url_hash", Pattern: "url_pattern"}
+var functions = map[Kind]string{Text: sqlname.CanonicalURL, Hash: sqlname.CanonicalURLHash, Pattern: sqlname.URLPattern}
 
 // Keep is KeepFirst, KeepLast, or the terms of an ORDER BY clause, such as "visits DESC",
 // whose first row survives. A tie goes to the first row.

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/canonurl/canonurl/migrate/internal/session"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // Plan returns the report, with its SQL, or the error that [Apply] would return, and only reads db.
@@ -29,7 +29,7 @@ func rehearse(ctx context.Context, db DB, key Key, work func(*job)) (_ Report, e
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	path := filepath.Join(folder, "copy.db")
 	var file string
-	if err := run(ctx, db, session.Autocommit, key.Progress, func(s *session.Session) {
+	if err := run(ctx, db, txn.Autocommit, key.Progress, func(s *txn.Session) {
 		file = fileName(s)
 		s.Stage("copying the database")
 		s.Doing("copying the database to "+folder, func() { s.CopyTo(path) })
@@ -38,7 +38,7 @@ func rehearse(ctx context.Context, db DB, key Key, work func(*job)) (_ Report, e
 	}
 	rehearsal := sql.OpenDB(fileConnector{db.Driver(), path})
 	defer rehearsal.Close()
-	return onKey(ctx, rehearsal, session.Write, key, func(j *job) {
+	return onKey(ctx, rehearsal, txn.Write, key, func(j *job) {
 		j.file = file
 		work(j)
 	})

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // The records are a stored format. A later release may add columns; one that changes
@@ -63,7 +63,7 @@ func (n names) sql() string {
 	return "json_array(" + sqltext.Strings(n) + ")"
 }
 
-func readRecords(s *session.Session, sc *schema.Schema) (records []record) {
+func readRecords(s *txn.Session, sc *schema.Schema) (records []record) {
 	if _, ok := sc.Find(recordsTable, "table"); ok {
 		s.Select(&records, "SELECT %s FROM main._canonurl_keys ORDER BY id", recordColumns)
 	}
@@ -102,7 +102,7 @@ VALUES (%s, %d, canonical_url_version(), %s, %s, %s, '%s', %s, %d, %s, %s, %s, %
 		unique, names(k.Per).sql(), text(k.Where), names(k.Refs).sql(), text(index), text(guard), held)}
 }
 
-func deleteRecord(s *session.Session, id int64) {
+func deleteRecord(s *txn.Session, id int64) {
 	s.Exec("DELETE FROM main._canonurl_keys WHERE id = %d", id)
 	if s.Int("SELECT count(*) FROM main._canonurl_keys") == 0 {
 		s.Exec("DROP TABLE main._canonurl_keys")

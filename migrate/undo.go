@@ -7,15 +7,15 @@ import (
 	"github.com/canonurl/canonurl/migrate/internal/merge"
 	"github.com/canonurl/canonurl/migrate/internal/rebuild"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // Undo removes a key, brings back the rows that its merges archived, and gives them their children again.
 // What was written since stays: a row whose id has been used again comes back under a new one. Where
 // a row cannot come back, Undo changes nothing and says why. The key is found by Table, Column, KeyColumn and Kind.
 func Undo(ctx context.Context, db DB, key Key) (Report, error) {
-	return onKey(ctx, db, session.Write, key, func(j *job) {
+	return onKey(ctx, db, txn.Write, key, func(j *job) {
 		if j.remove(); !j.old.recorded() || !j.s.OK() {
 			return
 		}
@@ -32,7 +32,7 @@ func Undo(ctx context.Context, db DB, key Key) (Report, error) {
 
 // Remove takes a key off, and leaves merged rows in the archive. The record stays too, for a later [Undo] or [Lookup].
 func Remove(ctx context.Context, db DB, key Key) (Report, error) {
-	return onKey(ctx, db, session.Write, key, func(j *job) {
+	return onKey(ctx, db, txn.Write, key, func(j *job) {
 		if j.remove(); j.old.recorded() {
 			j.s.ExecAll(saveRecord(j.old.record.ID, j.old.Key, "", "", 0)...)
 		}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/sqlfunc/internal/table"
+	"github.com/canonurl/canonurl/sqlfunc/internal/funcs"
 )
 
 const pasted = "https://Example.com/Post/?utm_source=tw&ref=home#top"
@@ -144,16 +144,16 @@ func TestPreparedStatementSeesNewRules(t *testing.T) {
 	}
 }
 
-func replaceCanonicalURL(t *testing.T, eval func([]byte, *canon.Rules, table.Arg, table.Arg) table.Result) {
-	function := &table.Functions[0]
+func replaceCanonicalURL(t *testing.T, eval func([]byte, *canon.Rules, funcs.Arg, funcs.Arg) funcs.Result) {
+	function := &funcs.Functions[0]
 	original := function.Eval
 	t.Cleanup(func() { function.Eval = original })
 	function.Eval = eval
 }
 
 func TestPanicBecomesAnSQLError(t *testing.T) {
-	replaceCanonicalURL(t, func(buf []byte, _ *canon.Rules, _, _ table.Arg) table.Result {
-		return table.Result{Integer: int32(buf[0])}
+	replaceCanonicalURL(t, func(buf []byte, _ *canon.Rules, _, _ funcs.Arg) funcs.Result {
+		return funcs.Result{Integer: int32(buf[0])}
 	})
 
 	db := open(t, ":memory:")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/migrate"
-	"github.com/canonurl/canonurl/sqlfunc/internal/table"
+	"github.com/canonurl/canonurl/sqlfunc/internal/funcs"
 )
 
 func TestGuardKeepsTheFileSoundWhenTheFunctionChanges(t *testing.T) {
@@ -21,8 +21,8 @@ func TestGuardKeepsTheFileSoundWhenTheFunctionChanges(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	replaceCanonicalURL(t, func(buf []byte, _ *canon.Rules, url, _ table.Arg) table.Result {
-		return table.Result{Kind: table.Text, Bytes: append(buf, url.Text...)}
+	replaceCanonicalURL(t, func(buf []byte, _ *canon.Rules, url, _ funcs.Arg) funcs.Result {
+		return funcs.Result{Kind: funcs.Text, Bytes: append(buf, url.Text...)}
 	})
 	for _, statement := range []string{
 		`UPDATE links SET title = 'new'`,

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/canonurl/canonurl/sqlfunc/internal/table"
+	"github.com/canonurl/canonurl/sqlfunc/internal/funcs"
 )
 
 func TestValuesThatAreNoURLAreKeptAsTheyAre(t *testing.T) {
@@ -43,7 +43,7 @@ func TestURLsThatDifferInOddBytesStayApart(t *testing.T) {
 }
 
 func TestEveryFunctionWorksInAnUntrustedSchema(t *testing.T) {
-	for _, function := range table.Functions {
+	for _, function := range funcs.Functions {
 		t.Run(function.Name, func(t *testing.T) {
 			args := []string{"url", "'host'"}[:function.Args]
 			if function.TakesRules {

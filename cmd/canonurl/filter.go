@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
+	"github.com/canonurl/canonurl/cmd/internal/linkfile"
 )
 
 // appendFunc appends its result for raw to dst, or returns why there is none.

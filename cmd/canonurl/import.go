@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/load"
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/pgload"
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/sqliteload"
+	"github.com/canonurl/canonurl/cmd/internal/importer"
+	"github.com/canonurl/canonurl/cmd/internal/importer/postgres"
+	"github.com/canonurl/canonurl/cmd/internal/importer/sqlite"
 )
 
 func newImportCommand() *cobra.Command {
@@ -33,7 +33,7 @@ An import that was interrupted can be run again.`,
   canonurl import postgres://ann@localhost/crawl links.db`,
 		Args: cobra.MinimumNArgs(2),
 	}
-	var opts load.Options
+	var opts importer.Options
 	cmd.Flags().StringVar(&opts.Table, "table", "links", "table to load into")
 	cmd.Flags().BoolVar(&opts.NoNewColumns, "no-new-columns", false, "leave out the input's columns that the table lacks")
 	input := addInputFlags(cmd)
@@ -57,9 +57,9 @@ An import that was interrupted can be run again.`,
 		} else if opts.Rules, err = sourceRules(cmd.Context(), input, paths); err != nil {
 			return err
 		}
-		job := newImportJob(cmd, func(ctx context.Context) (load.Target, error) { return openTarget(ctx, database, opts) })
+		job := newImportJob(cmd, func(ctx context.Context) (importer.Target, error) { return openTarget(ctx, database, opts) })
 		if err := job.run(input, paths); err != nil {
-			if pgload.IsURL(database) {
+			if postgres.IsURL(database) {
 				return err // earlier batches are committed
 			}
 			return fmt.Errorf("nothing was imported: %w", err)
@@ -80,7 +80,7 @@ func sourceRules(ctx context.Context, input *inputFlags, paths []string) (rules 
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		keys, err := sqliteload.UniqueKeys(ctx, source.DB, source.name)
+		keys, err := sqlite.UniqueKeys(ctx, source.DB, source.name)
 		if err := errors.Join(err, source.Close()); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -101,15 +101,15 @@ func sourceRules(ctx context.Context, input *inputFlags, paths []string) (rules 
 	return rules, nil
 }
 
-func openTarget(ctx context.Context, database string, opts load.Options) (load.Target, error) {
-	if pgload.IsURL(database) {
-		return pgload.Open(ctx, database, opts)
+func openTarget(ctx context.Context, database string, opts importer.Options) (importer.Target, error) {
+	if postgres.IsURL(database) {
+		return postgres.Open(ctx, database, opts)
 	}
 	db, err := openDatabase(ctx, database, create)
 	if err != nil {
 		return nil, err
 	}
-	return sqliteload.Open(ctx, db, opts)
+	return sqlite.Open(ctx, db, opts)
 }
 
 func sameFile(a, b string) bool {

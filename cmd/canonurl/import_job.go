@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/load"
+	"github.com/canonurl/canonurl/cmd/internal/importer"
+	"github.com/canonurl/canonurl/cmd/internal/linkfile"
 )
 
 const (
@@ -21,18 +21,18 @@ const (
 // importJob reads and keys on one core while it writes on another.
 type importJob struct {
 	cmd    *cobra.Command
-	open   func(context.Context) (load.Target, error)
+	open   func(context.Context) (importer.Target, error)
 	report importReport
 
-	target  load.Target // opened at the first record, so that an unreadable file creates nothing
-	batches chan []load.Row
-	batch   []load.Row
+	target  importer.Target // opened at the first record, so that an unreadable file creates nothing
+	batches chan []importer.Row
+	batch   []importer.Row
 	size    int
 	key     []byte
 }
 
-func newImportJob(cmd *cobra.Command, open func(context.Context) (load.Target, error)) *importJob {
-	return &importJob{cmd: cmd, open: open, report: newImportReport(cmd), batches: make(chan []load.Row, 1)}
+func newImportJob(cmd *cobra.Command, open func(context.Context) (importer.Target, error)) *importJob {
+	return &importJob{cmd: cmd, open: open, report: newImportReport(cmd), batches: make(chan []importer.Row, 1)}
 }
 
 func (j *importJob) run(input *inputFlags, paths []string) error {
@@ -103,7 +103,7 @@ func (j *importJob) add(ctx context.Context, file string, r linkfile.Record) err
 		j.report.skip(file, r, reason)
 		return nil
 	}
-	j.batch = append(j.batch, load.Row{Record: r, File: file, Hash: canon.HashKey(j.key)})
+	j.batch = append(j.batch, importer.Row{Record: r, File: file, Hash: canon.HashKey(j.key)})
 	j.size += len(r.URL)
 	for _, field := range r.Fields {
 		text, _ := field.Value.(string)
@@ -135,7 +135,7 @@ func (j *importJob) flush(ctx context.Context) error {
 	}
 	select {
 	case j.batches <- j.target.Sift(j.batch):
-		j.batch, j.size = make([]load.Row, 0, len(j.batch)), 0
+		j.batch, j.size = make([]importer.Row, 0, len(j.batch)), 0
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

@@ -59,7 +59,7 @@ func TestImportIntoPostgres(t *testing.T) {
 }
 
 // startShards sets up a coordinator and two shards with the SQL of the manual.
-func startShards(t *testing.T) (coordinator postgres, shards [2]postgres) {
+func startShards(t *testing.T) (coordinator postgresServer, shards [2]postgresServer) {
 	t.Helper()
 	page, err := os.ReadFile("../../docs/servers.md")
 	noError(t, err)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/load"
+	"github.com/canonurl/canonurl/cmd/internal/importer"
+	"github.com/canonurl/canonurl/cmd/internal/linkfile"
 )
 
 const (
@@ -59,7 +59,7 @@ func (r *importReport) skip(file string, record linkfile.Record, reason string) 
 	}
 }
 
-func (r *importReport) finish(result load.Result) {
+func (r *importReport) finish(result importer.Result) {
 	r.New, r.Duplicate = result.NewRows, r.Read-r.NotURL-result.NewRows
 	r.NewColumns = append(r.NewColumns, result.NewColumns...)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
+	"github.com/canonurl/canonurl/cmd/internal/linkfile"
 )
 
 // inputFlags say how to read the files that a verb takes links from.

@@ -11,8 +11,8 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/spf13/cobra"
 
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/load"
+	"github.com/canonurl/canonurl/cmd/internal/linkfile"
+	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
 
 func isDatabase(path string) bool {
@@ -77,12 +77,12 @@ func (in *inputFlags) readTable(ctx context.Context, cmd *cobra.Command, path st
 	if err != nil {
 		return err
 	}
-	selected := "coalesce(CAST(" + load.QuoteName(source.column) + " AS TEXT), '')"
+	selected := "coalesce(CAST(" + sqlname.Quote(source.column) + " AS TEXT), '')"
 	for _, name := range names {
 		// The plus hides the declared type, by which the driver would convert dates and booleans.
-		selected += ", +" + load.QuoteName(name)
+		selected += ", +" + sqlname.Quote(name)
 	}
-	rows, err := source.QueryxContext(ctx, "SELECT "+selected+" FROM "+load.QuoteName(source.name)+" NOT INDEXED")
+	rows, err := source.QueryxContext(ctx, "SELECT "+selected+" FROM "+sqlname.Quote(source.name)+" NOT INDEXED")
 	if err != nil {
 		return err
 	}

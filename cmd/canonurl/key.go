@@ -7,8 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/hashset"
+	"github.com/canonurl/canonurl/cmd/internal/hashset"
 )
+
+// urlCommands returns the verbs that need no database.
+func urlCommands() []*cobra.Command {
+	return []*cobra.Command{newKeyCommand(), newExplainCommand(), newPatternCommand()}
+}
 
 func newKeyCommand() *cobra.Command {
 	cmd := &cobra.Command{

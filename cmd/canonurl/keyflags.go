@@ -13,6 +13,11 @@ import (
 	"github.com/canonurl/canonurl/migrate"
 )
 
+// tableCommands returns the verbs that work on a table's key or its duplicates.
+func tableCommands() []*cobra.Command {
+	return []*cobra.Command{newDupesCommand(), newMigrateCommand(), newUndoCommand(), newCheckCommand()}
+}
+
 // keyFlags turns DB TABLE [COLUMN] and the flags of dupes, migrate and undo into a database and a key.
 type keyFlags struct {
 	cmd           *cobra.Command

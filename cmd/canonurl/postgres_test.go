@@ -19,8 +19,8 @@ import (
 
 const postgresPassword = "s3cret"
 
-// postgres is a server of the test's own, on loopback.
-type postgres struct {
+// postgresServer is a server of the test's own, on loopback.
+type postgresServer struct {
 	*pgx.Conn
 	url  string
 	port int
@@ -48,7 +48,7 @@ func postgresCommand(t *testing.T, dir, name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func startPostgres(t *testing.T) postgres {
+func startPostgres(t *testing.T) postgresServer {
 	t.Helper()
 	dir := t.TempDir()
 	noError(t, os.WriteFile(filepath.Join(dir, "password"), []byte(postgresPassword), 0o644))
@@ -59,7 +59,7 @@ func startPostgres(t *testing.T) postgres {
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	noError(t, err)
-	p := postgres{port: listener.Addr().(*net.TCPAddr).Port}
+	p := postgresServer{port: listener.Addr().(*net.TCPAddr).Port}
 	p.url = fmt.Sprintf("postgres://ann:%s@127.0.0.1:%d/postgres", postgresPassword, p.port)
 	noError(t, listener.Close())
 	server := postgresCommand(t, dir, "postgres", "-D", "data", "-F", "-k", "", "-h", "127.0.0.1", "-p", strconv.Itoa(p.port))
@@ -76,14 +76,14 @@ func startPostgres(t *testing.T) postgres {
 	return p
 }
 
-func (p postgres) exec(t *testing.T, script string) {
+func (p postgresServer) exec(t *testing.T, script string) {
 	t.Helper()
 	_, err := p.Exec(t.Context(), script)
 	noError(t, err)
 }
 
 // query returns rows as PostgreSQL writes records, a line each.
-func (p postgres) query(t *testing.T, sql string) string {
+func (p postgresServer) query(t *testing.T, sql string) string {
 	t.Helper()
 	rows, _ := p.Query(t.Context(), "SELECT r::text FROM ("+sql+") r")
 	lines, err := pgx.CollectRows(rows, pgx.RowTo[string])

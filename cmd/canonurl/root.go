@@ -5,14 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-sqlite3"
 	"github.com/spf13/cobra"
-
-	"github.com/canonurl/canonurl/canon"
 )
 
 func newRootCommand() *cobra.Command {
@@ -25,19 +21,20 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(
-		newImportCommand(),
-		newDupesCommand(),
-		newMigrateCommand(),
-		newUndoCommand(),
-		newCheckCommand(),
-		newSQLCommand(),
-		newKeyCommand(),
-		newExplainCommand(),
-		newPatternCommand(),
-		newRoutesCommand(),
-	)
+	addGroup(root, "Tables", tableCommands()...)
+	addGroup(root, "Files and queries", newImportCommand(), newSQLCommand())
+	addGroup(root, "Single URLs", urlCommands()...)
+	addGroup(root, "Learning rules", newRoutesCommand())
 	return root
+}
+
+// addGroup lists verbs under a heading of their own in the help.
+func addGroup(root *cobra.Command, title string, verbs ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, verb := range verbs {
+		verb.GroupID = title
+		root.AddCommand(verb)
+	}
 }
 
 // execute runs one command line.
@@ -76,13 +73,4 @@ func protectComments(args []string) []string {
 		}
 	}
 	return args
-}
-
-func version() string {
-	release := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		release = info.Main.Version
-	}
-	sqlite, _, _ := sqlite3.Version()
-	return fmt.Sprintf("%s (key format %d, SQLite %s)", release, canon.Version, sqlite)
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
-	"github.com/canonurl/canonurl/cmd/internal/learn"
+	"github.com/canonurl/canonurl/canon/learn"
+	"github.com/canonurl/canonurl/cmd/internal/linkfile"
 )
 
 func newRoutesCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 	"github.com/spf13/cobra"
 
-	"github.com/canonurl/canonurl/cmd/canonurl/internal/linkfile"
+	"github.com/canonurl/canonurl/cmd/internal/linkfile"
 	"github.com/canonurl/canonurl/sqlfunc"
 )
 

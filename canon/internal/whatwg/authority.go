@@ -4,16 +4,16 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
 var (
-	authorityEnd        = text.Of("/?#")
-	specialAuthorityEnd = text.Of(`\`, authorityEnd)
-	notPlainHost        = text.Of("-._", text.Lower, text.Digit).Not()
+	authorityEnd        = ascii.Of("/?#")
+	specialAuthorityEnd = ascii.Of(`\`, authorityEnd)
+	notPlainHost        = ascii.Of("-._", ascii.Lower, ascii.Digit).Not()
 
-	forbiddenInHost   = text.Of("\x00\t\n\r #/:<>?@[\\]^|")
-	forbiddenInDomain = text.Of("%", forbiddenInHost, c0ControlSet)
+	forbiddenInHost   = ascii.Of("\x00\t\n\r #/:<>?@[\\]^|")
+	forbiddenInDomain = ascii.Of("%", forbiddenInHost, c0ControlSet)
 )
 
 // authority reads userinfo, host and port, and goes on to the path.

@@ -1,6 +1,6 @@
 package whatwg
 
-import "github.com/canonurl/canonurl/canon/internal/text"
+import "github.com/canonurl/canonurl/canon/internal/ascii"
 
 // file covers the standard's file, file slash and file host states.
 func (p *Parser) file(in string, base *URL) Failure {
@@ -43,6 +43,6 @@ func (p *Parser) fileHost(in string) Failure {
 }
 
 func startsWithDriveLetter(s string) bool {
-	return len(s) >= 2 && text.Letter.Has(s[0]) && (s[1] == ':' || s[1] == '|') &&
+	return len(s) >= 2 && ascii.Letter.Has(s[0]) && (s[1] == ':' || s[1] == '|') &&
 		(len(s) == 2 || specialAuthorityEnd.Has(s[2]))
 }

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
-var numberEnd = text.Of("x.", text.Hex)
+var numberEnd = ascii.Of("x.", ascii.Hex)
 
 // IsIP reports whether the host is an IP address.
 func (u *URL) IsIP() bool {
@@ -25,9 +25,9 @@ func lastLabelIsNumber(host string) bool {
 	host = strings.TrimSuffix(host, ".")
 	label := host[strings.LastIndexByte(host, '.')+1:]
 	if digits, isHex := strings.CutPrefix(label, "0x"); isHex {
-		return digits == "" || text.Hex.All(digits)
+		return digits == "" || ascii.Hex.All(digits)
 	}
-	return text.Digit.All(label)
+	return ascii.Digit.All(label)
 }
 
 // ipv4 reads one to four numbers, the last of which fills the bytes that are left.

@@ -3,18 +3,18 @@ package whatwg
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
 // Parser parses into its URL.
 type Parser struct {
 	URL
-	text.Scratch
+	ascii.Scratch
 }
 
 var (
-	tabOrNewline = text.Of("\t\n\r")
-	schemeEnd    = text.Of("+-.", text.Alnum).Not()
+	tabOrNewline = ascii.Of("\t\n\r")
+	schemeEnd    = ascii.Of("+-.", ascii.Alnum).Not()
 )
 
 // Parse is the standard's basic URL parser. base may be nil.
@@ -23,7 +23,7 @@ func (p *Parser) Parse(in string, base *URL) Failure {
 	// Nearly every URL starts with "http://" or "https://" and then its host. White space in the rest would show
 	// as a failure or a change, so a tidy URL needs no search for it.
 	if len(in) > len("https://") && in[:len("http")] == "http" {
-		end := len("http") + text.Bit(in[len("http")] == 's')
+		end := len("http") + ascii.Bit(in[len("http")] == 's')
 		if in[end:end+len("://")] == "://" {
 			p.Scheme, p.Kind = in[:end], Web
 			if p.authority(in[end+len("://"):]) == "" && (p.Changes == 0 || in[len(in)-1] > ' ' && !tabOrNewline.Any(in)) {
@@ -77,7 +77,7 @@ func (p *Parser) parse(in string, base *URL) Failure {
 // scheme reads a scheme and its colon, if in starts with one, and returns the rest.
 func (p *Parser) scheme(in string) (rest string, found bool) {
 	end := schemeEnd.Next(in, 0)
-	if end == len(in) || in[end] != ':' || !text.Letter.Has(in[0]) {
+	if end == len(in) || in[end] != ':' || !ascii.Letter.Has(in[0]) {
 		return in, false
 	}
 	p.Scheme = in[:end]

@@ -3,10 +3,10 @@ package whatwg
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
-var pathEnd = text.Of("?#")
+var pathEnd = ascii.Of("?#")
 
 // pathStart reads a path that does not depend on a base, and all that follows it.
 func (p *Parser) pathStart(in string) {
@@ -68,7 +68,7 @@ func (p *Parser) segments(parent, in string) {
 		case dots > 0:
 			p.Changes |= ChangedDots
 			if dots == 2 {
-				b = b[:start+len(p.shorten(text.View(b[start:])))]
+				b = b[:start+len(p.shorten(ascii.View(b[start:])))]
 			}
 			if isLast {
 				b = append(b, '/')

@@ -3,23 +3,23 @@ package whatwg
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
 // The standard's percent-encode sets.
 var (
 	c0ControlSet    = bytesWhere(func(c byte) bool { return c < ' ' || c > '~' })
-	fragmentSet     = text.Of(" \"<>`", c0ControlSet)
-	querySet        = text.Of(` "#<>`, c0ControlSet)
-	specialQuerySet = text.Of("'", querySet)
-	pathSet         = text.Of("?^`{}", querySet)
-	userinfoSet     = text.Of(`/:;=@[\]|`, pathSet)
+	fragmentSet     = ascii.Of(" \"<>`", c0ControlSet)
+	querySet        = ascii.Of(` "#<>`, c0ControlSet)
+	specialQuerySet = ascii.Of("'", querySet)
+	pathSet         = ascii.Of("?^`{}", querySet)
+	userinfoSet     = ascii.Of(`/:;=@[\]|`, pathSet)
 )
 
 var notASCII = bytesWhere(func(c byte) bool { return c > 0x7F })
 
-func bytesWhere(isMember func(byte) bool) *text.Set {
-	var set text.Set
+func bytesWhere(isMember func(byte) bool) *ascii.Set {
+	var set ascii.Set
 	for c := range set {
 		if isMember(byte(c)) {
 			set[c] = 1
@@ -28,14 +28,14 @@ func bytesWhere(isMember func(byte) bool) *text.Set {
 	return &set
 }
 
-func (p *Parser) encode(s string, set *text.Set) string {
+func (p *Parser) encode(s string, set *ascii.Set) string {
 	if !set.Any(s) {
 		return s
 	}
 	return p.End(p.appendEncoded(p.Begin(), s, set))
 }
 
-func (p *Parser) appendEncoded(b []byte, s string, set *text.Set) []byte {
+func (p *Parser) appendEncoded(b []byte, s string, set *ascii.Set) []byte {
 	for {
 		i := set.Next(s, 0)
 		b = append(b, s[:i]...)
@@ -58,7 +58,7 @@ func AppendEscape(b []byte, c byte) []byte {
 
 // Unescape returns the byte that s spells, if s starts with "%XX".
 func Unescape(s string) (c byte, ok bool) {
-	if len(s) < 3 || s[0] != '%' || text.Hex[s[1]]&text.Hex[s[2]] == 0 {
+	if len(s) < 3 || s[0] != '%' || ascii.Hex[s[1]]&ascii.Hex[s[2]] == 0 {
 		return 0, false
 	}
 	return FromHex(s[1], s[2]), true
@@ -68,24 +68,24 @@ func Unescape(s string) (c byte, ok bool) {
 func FromHex(high, low byte) byte { return (high&15+high>>6*9)<<4 | (low&15 + low>>6*9) }
 
 // Decode percent-decodes s. A "%" that starts no escape stays.
-func Decode(scratch *text.Scratch, s string) string {
+func Decode(scratch *ascii.Scratch, s string) string {
 	if !strings.Contains(s, "%") {
 		return s
 	}
 	return decode(scratch, s, '+')
 }
 
-var formEscape = text.Of("%+")
+var formEscape = ascii.Of("%+")
 
 // DecodeForm decodes a name or a value of a query, where "+" is a space.
-func DecodeForm(scratch *text.Scratch, s string) string {
+func DecodeForm(scratch *ascii.Scratch, s string) string {
 	if !formEscape.Any(s) {
 		return s
 	}
 	return decode(scratch, s, ' ')
 }
 
-func decode(scratch *text.Scratch, s string, plus byte) string {
+func decode(scratch *ascii.Scratch, s string, plus byte) string {
 	b := scratch.Begin()
 	for {
 		i := formEscape.Next(s, 0)

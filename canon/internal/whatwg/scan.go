@@ -3,7 +3,7 @@ package whatwg
 import (
 	"encoding/binary"
 
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
 // Marks is a set of things that a path, query or fragment can hold.
@@ -27,7 +27,7 @@ var marksOfPair [1 << 16]Marks
 
 func init() {
 	var single [256]Marks
-	for c, member := range text.Of(`\`, pathSet, specialQuerySet) {
+	for c, member := range ascii.Of(`\`, pathSet, specialQuerySet) {
 		single[c] = Marks(member) * unsafeByte
 	}
 	single['%'], single[';'], single['+'], single['&'], single['?'], single['#'] = Percent, Semicolon, Plus, Ampersand, question, hash
@@ -50,7 +50,7 @@ func marksIn(s string) (marks Marks) {
 		return marks
 	}
 	// Two views a byte apart give the even and the odd pairs. The last window overlaps the one before.
-	even, odd := text.Bytes(s), text.Bytes(s[1:])
+	even, odd := ascii.Bytes(s), ascii.Bytes(s[1:])
 	last := len(odd) - 8
 	for i := 0; i < last; i += 8 {
 		marks |= marksOfFourPairs((*[8]byte)(even[i:i+8])) | marksOfFourPairs((*[8]byte)(odd[i:i+8]))

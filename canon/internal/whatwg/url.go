@@ -5,7 +5,7 @@ package whatwg
 import (
 	"strings"
 
-	"github.com/canonurl/canonurl/canon/internal/text"
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
 // URL is a parsed URL. A component that needed no change is a slice of the input; the others live in the
@@ -89,7 +89,7 @@ func (u *URL) Append(dst []byte) []byte {
 	default:
 		dst = append(append(dst, u.Scheme...), ':')
 	}
-	if run, ok := text.Run(u.input, u.Host, u.Path, u.Query); ok && len(u.Userinfo)+len(u.Port)+len(u.Fragment) == 0 {
+	if run, ok := ascii.Run(u.input, u.Host, u.Path, u.Query); ok && len(u.Userinfo)+len(u.Port)+len(u.Fragment) == 0 {
 		return append(dst, run...)
 	}
 	if u.Userinfo != "" {

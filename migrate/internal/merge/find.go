@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // A Scope says which rows of a table are duplicates, and which of them survives.
@@ -44,7 +44,7 @@ func (scope Scope) Groups(results, id string) string {
 }
 
 // Find pairs each duplicate with its survivor.
-func Find(s *session.Session, scope Scope) Pairs {
+func Find(s *txn.Session, scope Scope) Pairs {
 	t := scope.Table
 	s.Stage("finding duplicates in %s", t.Name)
 	p := newPairs(s, t)

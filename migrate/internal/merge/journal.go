@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // The journal is a stored format: later releases must be able to undo it.
@@ -77,7 +77,7 @@ type Change struct {
 type Journal struct {
 	Changes []Change
 
-	s      *session.Session
+	s      *txn.Session
 	schema *schema.Schema
 	refs   schema.References
 	key    int64
@@ -87,7 +87,7 @@ type Journal struct {
 }
 
 // Open returns the journal of the key whose record has that id.
-func Open(s *session.Session, sc *schema.Schema, refs schema.References, key int64) *Journal {
+func Open(s *txn.Session, sc *schema.Schema, refs schema.References, key int64) *Journal {
 	j := &Journal{s: s, schema: sc, refs: refs, key: key}
 	j.addCopiedReferences()
 	return j
@@ -102,7 +102,7 @@ func (j *Journal) change(t *schema.Table) *Change {
 }
 
 // FollowRename tells the journal of a key that its table has another name.
-func FollowRename(s *session.Session, sc *schema.Schema, key int64, from, to string) {
+func FollowRename(s *txn.Session, sc *schema.Schema, key int64, from, to string) {
 	if _, ok := sc.Find(stepsTable, "table"); ok && from != to {
 		s.Exec("UPDATE main._canonurl_steps SET table_name = %s WHERE key_id = %d AND table_name = %s COLLATE NOCASE",
 			sqltext.String(to), key, sqltext.String(from))
@@ -110,7 +110,7 @@ func FollowRename(s *session.Session, sc *schema.Schema, key int64, from, to str
 }
 
 // Pending reports whether a key has merges that could be undone.
-func Pending(s *session.Session, sc *schema.Schema, key int64) bool {
+func Pending(s *txn.Session, sc *schema.Schema, key int64) bool {
 	_, ok := sc.Find(stepsTable, "table")
 	return ok && s.Int("SELECT 1 FROM main._canonurl_steps WHERE key_id = %d LIMIT 1", key) == 1
 }

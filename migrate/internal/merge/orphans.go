@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // A link is a child table and the name of a parent.
@@ -15,12 +15,12 @@ type link struct {
 }
 
 // KeepingReferences runs work, and fails if a foreign key is broken for more rows than before.
-func KeepingReferences(s *session.Session, sc *schema.Schema, work func()) {
+func KeepingReferences(s *txn.Session, sc *schema.Schema, work func()) {
 	keepingReferences(s, sc, map[*schema.Table]int64{}, work)
 }
 
 // keepingReferences lets each table gain as many orphans as allowed says.
-func keepingReferences(s *session.Session, sc *schema.Schema, allowed map[*schema.Table]int64, work func()) {
+func keepingReferences(s *txn.Session, sc *schema.Schema, allowed map[*schema.Table]int64, work func()) {
 	_, before := countOrphans(s, sc)
 	work()
 	links, after := countOrphans(s, sc)
@@ -32,7 +32,7 @@ func keepingReferences(s *session.Session, sc *schema.Schema, allowed map[*schem
 	}
 }
 
-func countOrphans(s *session.Session, sc *schema.Schema) (links []link, counts map[link]int64) {
+func countOrphans(s *txn.Session, sc *schema.Schema) (links []link, counts map[link]int64) {
 	s.Stage("checking foreign keys")
 	counts = map[link]int64{}
 	for _, t := range sc.Tables() {

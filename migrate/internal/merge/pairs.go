@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // Pairs is a scratch table that gives the id of each losing row (loser0, loser1, ...)
@@ -24,7 +24,7 @@ const (
 	Survivor = "survivor"
 )
 
-func newPairs(s *session.Session, t *schema.Table) Pairs {
+func newPairs(s *txn.Session, t *schema.Table) Pairs {
 	p := Pairs{Table: t}
 	requireID(s, t)
 	if t.WithoutRowid {
@@ -35,7 +35,7 @@ func newPairs(s *session.Session, t *schema.Table) Pairs {
 	return p
 }
 
-func requireID(s *session.Session, t *schema.Table) {
+func requireID(s *txn.Session, t *schema.Table) {
 	if len(t.ID) == 0 {
 		s.Refuse("the rows of %s cannot be told apart, since its columns hide rowid, _rowid_ and oid; rename one of them", t.Name)
 	}
@@ -61,7 +61,7 @@ func (p Pairs) Loses(row string) string {
 }
 
 // Groups counts the survivors.
-func (p Pairs) Groups(s *session.Session) int64 {
+func (p Pairs) Groups(s *txn.Session) int64 {
 	return s.Int("SELECT count(*) FROM (SELECT 1 FROM %s GROUP BY %s)", p.Name, p.Side(Survivor))
 }
 
@@ -72,7 +72,7 @@ type Pair struct {
 }
 
 // List shows a column of the first losers of the first survivors, limit of each, or of all if limit is negative.
-func (p Pairs) List(s *session.Session, column string, limit int) (list []Pair) {
+func (p Pairs) List(s *txn.Session, column string, limit int) (list []Pair) {
 	// The cast keeps the driver from reading a value as a time.
 	show := func(row string) string {
 		return fmt.Sprintf("coalesce(CAST(%s AS TEXT), 'NULL') AS %sid, CAST(%[2]s.%s AS TEXT) AS %[2]svalue", label(row, p.Table), row, sqltext.Name(column))

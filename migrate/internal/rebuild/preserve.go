@@ -2,8 +2,8 @@ package rebuild
 
 import (
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // bookkeeping lists SQLite's own tables, which forget a table or index that is dropped.
@@ -18,7 +18,7 @@ const indexExists = "idx IS NULL OR idx IN (SELECT name FROM main.sqlite_master)
 
 // Preserving runs work, which rebuilds t. It keeps the table's AUTOINCREMENT counter and
 // statistics, and fails if a view or trigger that could be compiled before no longer can.
-func Preserving(s *session.Session, sc *schema.Schema, t *schema.Table, work func()) {
+func Preserving(s *txn.Session, sc *schema.Schema, t *schema.Table, work func()) {
 	sc.RefuseShadowed(t)
 	var working []schema.Object
 	for _, o := range sc.Objects {
@@ -42,7 +42,7 @@ func Preserving(s *session.Session, sc *schema.Schema, t *schema.Table, work fun
 	refuseBroken(s, schema.Read(s), t, working)
 }
 
-func refuseBroken(s *session.Session, sc *schema.Schema, t *schema.Table, working []schema.Object) {
+func refuseBroken(s *txn.Session, sc *schema.Schema, t *schema.Table, working []schema.Object) {
 	refuse := func(o schema.Object, err error) {
 		s.Refuse("changing the columns of %s would break %s %s (%w), so nothing was changed; make it name its columns, without *", t.Name, o.Type, o.Name, err)
 	}
@@ -69,7 +69,7 @@ func refuseBroken(s *session.Session, sc *schema.Schema, t *schema.Table, workin
 }
 
 // compiles prepares a statement that uses a view or sets off a trigger.
-func compiles(s *session.Session, o schema.Object) error {
+func compiles(s *txn.Session, o schema.Object) error {
 	target := sqltext.Name(o.Table)
 	if o.Type == "view" {
 		return s.Compiles("SELECT * FROM " + target)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/canonurl/canonurl/migrate/internal/session"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
 // OwnPrefix starts the name of every table that package migrate keeps.
@@ -73,13 +73,13 @@ func (o Object) Create() string {
 type Schema struct {
 	Objects []Object
 
-	s        *session.Session
+	s        *txn.Session
 	tables   map[string]*Table
 	triggers map[Object]Trigger
 }
 
 // Read lists the objects. Tables are described when they are first asked for.
-func Read(s *session.Session) *Schema {
+func Read(s *txn.Session) *Schema {
 	sc := &Schema{s: s, triggers: map[Object]Trigger{}}
 	sc.Reload()
 	return sc

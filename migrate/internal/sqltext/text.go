@@ -5,10 +5,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
 
 // Name quotes an identifier.
-func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+func Name(name string) string { return sqlname.Quote(name) }
 
 // Main names an object of the main database.
 func Main(name string) string { return "main." + Name(name) }

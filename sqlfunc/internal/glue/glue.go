@@ -14,11 +14,12 @@ import (
 	"unsafe"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/sqlfunc/internal/table"
+	"github.com/canonurl/canonurl/sqlfunc/internal/funcs"
+	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
 
 var (
-	rulesCache   table.RulesCache
+	rulesCache   funcs.RulesCache
 	defaultRules = func() *canon.Rules {
 		rules, err := canon.ParseRules("")
 		if err != nil {
@@ -32,7 +33,7 @@ var (
 // Register creates every function on the sqlite3 connection db. host is a canonurl_host that lives as long
 // as the process, and is the same in every call.
 func Register(host, db unsafe.Pointer) error {
-	for i, function := range table.Functions {
+	for i, function := range funcs.Functions {
 		if err := create(host, db, i, false); err != nil {
 			return err
 		}
@@ -46,10 +47,10 @@ func Register(host, db unsafe.Pointer) error {
 }
 
 func create(host, db unsafe.Pointer, index int, hasRules bool) error {
-	function := table.Functions[index]
+	function := funcs.Functions[index]
 	name := []byte(function.Name + "\x00")
 	message := C.canonurl_create_function((*C.canonurl_host)(host), (*C.sqlite3)(db), (*C.char)(unsafe.Pointer(&name[0])),
-		C.int(index), C.int(function.Args), cBool(hasRules), cBool(!function.Unstable))
+		C.int(index), C.int(function.Args), cBool(hasRules), cBool(sqlname.Indexable(function.Name)))
 	if message != nil {
 		return fmt.Errorf("create function %s: %s", function.Name, C.GoString(message))
 	}
@@ -85,8 +86,8 @@ func answer(call *C.canonurl_call) {
 			return
 		}
 	}
-	result := table.Functions[call.function].Eval(bufferOf(call)[:0], rules, argOf(call.args[0]), argOf(call.args[1]))
-	if result.Kind == table.Error {
+	result := funcs.Functions[call.function].Eval(bufferOf(call)[:0], rules, argOf(call.args[0]), argOf(call.args[1]))
+	if result.Kind == funcs.Error {
 		fail(call, string(result.Bytes))
 		return
 	}
@@ -99,13 +100,13 @@ func rulesOf(call *C.canonurl_call) (*canon.Rules, error) {
 	if arg.Null {
 		return nil, errNullRules
 	}
-	rules, ticket, err := rulesCache.Get(arg.Text, table.Ticket(call.ticket))
+	rules, ticket, err := rulesCache.Get(arg.Text, funcs.Ticket(call.ticket))
 	call.ticket = C.uintptr_t(ticket)
 	return rules, err
 }
 
-func argOf(arg C.canonurl_arg) table.Arg {
-	return table.Arg{Text: unsafe.String((*byte)(unsafe.Pointer(arg.bytes)), arg.size), Null: arg.bytes == nil}
+func argOf(arg C.canonurl_arg) funcs.Arg {
+	return funcs.Arg{Text: unsafe.String((*byte)(unsafe.Pointer(arg.bytes)), arg.size), Null: arg.bytes == nil}
 }
 
 func bufferOf(call *C.canonurl_call) []byte {
@@ -113,10 +114,10 @@ func bufferOf(call *C.canonurl_call) []byte {
 }
 
 func fail(call *C.canonurl_call, message string) {
-	setResult(call, table.Error, []byte(table.Functions[call.function].Name+": "+message))
+	setResult(call, funcs.Error, []byte(funcs.Functions[call.function].Name+": "+message))
 }
 
-func setResult(call *C.canonurl_call, kind table.Kind, data []byte) {
+func setResult(call *C.canonurl_call, kind funcs.Kind, data []byte) {
 	call.kind, call.size = C.int(kind), C.size_t(len(data))
 	switch {
 	case unsafe.SliceData(data) == (*byte)(unsafe.Pointer(call.buffer)): // built in place

@@ -10,7 +10,7 @@ import (
 	"github.com/grafana/clusterurl/pkg/clusterurl"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/cmd/internal/learn"
+	"github.com/canonurl/canonurl/canon/learn"
 )
 
 // Request is a URL and the template that truly serves it.
