@@ -12,7 +12,7 @@ import (
 )
 
 // Version is the number of the key format. It rises only when a release changes some key.
-const Version = 1
+const Version = 2
 
 // MaxLength is the most bytes that a URL or its key may have.
 const MaxLength = 2 << 20

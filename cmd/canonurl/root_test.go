@@ -17,7 +17,7 @@ func TestEveryVerbHasAnExample(t *testing.T) {
 
 func TestVersionAndCompletion(t *testing.T) {
 	for want, args := range map[string][]string{
-		"key format 1":     {"--version"},
+		"key format 2":     {"--version"},
 		"__start_canonurl": {"completion", "bash"},
 		"loose":            {"__complete", "key", "--rules", ""},
 	} {
