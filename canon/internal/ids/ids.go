@@ -1,6 +1,6 @@
 // Package ids finds the ids in a URL's path.
 //
-// It knows shapes (numbers, GUIDs, dates, addresses) and, for the rest, weighs the odds that the text
+// It knows shapes (numbers, UUIDs, dates, addresses) and, for the rest, weighs the odds that the text
 // was drawn at random against the odds that someone wrote it. In doubt, a segment is a word.
 // It uses integers and its own tables only, so every toolchain and platform gives the same answer.
 package ids
@@ -28,7 +28,7 @@ func AppendMasked(dst []byte, path, placeholder string) []byte {
 			dst = append(append(dst, path[copied:start+id.start]...), placeholder...)
 			copied = start + id.end
 		}
-		start, afterYear = end+1, has == digit && isYear(s)
+		start, afterYear = end+1, has == digit && IsYear(s)
 	}
 	return append(dst, path[copied:]...)
 }
@@ -47,7 +47,7 @@ func find(s string, has class, rest string) span {
 	if isWholeID(s, has) {
 		return span{0, len(s)}
 	}
-	if has&(digit|symbol) == 0 && isPlainText(s, has) || isVersion(s) {
+	if has&(digit|symbol) == 0 && isPlainText(s, has) || IsVersion(s) {
 		return span{}
 	}
 	stem := s

@@ -32,7 +32,7 @@ func TestWholeIDs(t *testing.T) {
 	const guid = "e40b1d0d-dc6b-4d78-9172-d183b3ff3769"
 	for kind, ids := range map[string]string{
 		"number": "0 42 -42 +42 007 3.14159 37.77,-122.41 1,2,3 1.2.3 " + strings.Repeat("9", 400),
-		"GUID": guid + " " + strings.ToUpper(guid) + " %7B" + guid + "%7D (" + guid + ") urn:uuid:" + guid +
+		"UUID": guid + " " + strings.ToUpper(guid) + " %7B" + guid + "%7D (" + guid + ") urn:uuid:" + guid +
 			" e40b1d0ddc6b4d789172d183b3ff3769 E40b1d0D-Dc6b-4d78-9172-d183b3ff3769 ffffffff-ffff-ffff-ffff-ffffffffffff",
 		"date": `2024-01-31 2024-1 20240131 01-31-2024 31.01.2024 Jan-31-2024 31Jan2024 31-Jan-24 January%2031,%202024
 			2024-W05 2024-Q1 10:30:00 2024-01-31T10:00:00Z 2024-01-31T10:00:00.123+01:00 2024-01-31%2010:00:00 20240131T100000Z

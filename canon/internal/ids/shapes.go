@@ -2,16 +2,7 @@ package ids
 
 import "strings"
 
-const (
-	guidLength        = 36
-	minResourceColons = 4 // a time with its zone has three
-)
-
-// hasGUID reports whether s starts with a GUID that has its dashes.
-func hasGUID(s string) bool {
-	return len(s) >= guidLength && s[8] == '-' && s[13] == '-' && s[18] == '-' && s[23] == '-' &&
-		isHex(s[:8]) && isHex(s[9:13]) && isHex(s[14:18]) && isHex(s[19:23]) && isHex(s[24:guidLength])
-}
+const minResourceColons = 4 // a time with its zone has three
 
 // isWholeID recognises the ids whose punctuation is part of them.
 func isWholeID(s string, has class) bool {
@@ -19,7 +10,7 @@ func isWholeID(s string, has class) bool {
 	case has&symbol != 0:
 		return isEmail(s) || isColonHex(s) || isResourceName(s)
 	case has&dash != 0:
-		return len(s) == guidLength && hasGUID(s) || isCode(s, has) || isRegion(s, has)
+		return IsUUID(s) || isCode(s, has) || isRegion(s, has)
 	}
 	return isConstant(s, has)
 }
@@ -67,7 +58,7 @@ func isDomain(s string, has class) bool {
 // startsWithVersion reports whether the first segment of path is one such as /v1.
 func startsWithVersion(path string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-	return first != "" && isVersion(first)
+	return IsVersion(first)
 }
 
 // isColonHex recognises IPv6 and MAC addresses and key fingerprints, with any brackets, zone or mask.
@@ -97,7 +88,7 @@ func isDate(s string) bool {
 		for i := t.start; i < t.end; {
 			end := skip(s, i, digit)
 			if end > i {
-				hasYear = hasYear || isYear(s[i:end])
+				hasYear = hasYear || IsYear(s[i:end])
 			} else if end = skip(s, i, letter); !isDateWord(s[i:end]) {
 				return false
 			}
@@ -105,38 +96,6 @@ func isDate(s string) bool {
 		}
 	}
 	return hasYear
-}
-
-// isYear reports whether s is a year from 1900 to 2099.
-func isYear(s string) bool {
-	return len(s) == 4 && (s[:2] == "19" || s[:2] == "20") && classOf(s) == digit
-}
-
-// isVersion recognises v2, v1beta1, v1p2alpha3 and v20240131.
-func isVersion(s string) bool {
-	if s[0]|0x20 != 'v' {
-		return false
-	}
-	i := skip(s, 1, digit)
-	if i == 1 {
-		return false
-	}
-	if i == len("v20240131") && i == len(s) {
-		return isYear(s[1:5])
-	}
-	for from := 1; i-from <= 3; {
-		if i == len(s) {
-			return true
-		}
-		from = skip(s, i, lower)
-		switch s[i:from] {
-		case "alpha", "beta", "rc", "p", "a", "b":
-			i = skip(s, from, digit)
-		default:
-			return false
-		}
-	}
-	return false
 }
 
 // isShortVersion reports whether s is a version such as 2.0, alone or before a word.
@@ -168,7 +127,7 @@ func isCode(s string, has class) bool {
 			return false
 		case has&digit == 0:
 			odds += costOfLetters(group) - len(group)*costPerDraw(notHex)
-		case !isVersion(group):
+		case !IsVersion(group):
 			odds += oddsOfRandom(group, has|notHex) + 8*bit
 		}
 	}

@@ -47,7 +47,7 @@ type kind uint8
 const (
 	word    kind = iota // lower case, capitalised or outside ASCII
 	number              // too short to be surely an id
-	serial              // a long number, hex digest or GUID
+	serial              // a long number, hex digest or UUID
 	counter             // letters, then a long number
 	mixed               // a name such as oauth2 or getURL, or random: a matter of odds
 )
@@ -70,7 +70,7 @@ func kindOf(s string, t token) kind {
 		return number
 	case t.has == digit:
 		return serial
-	case t.has&notHex == 0 && (len(text) >= minHexWord || hasGUID(s[t.start:])):
+	case t.has&notHex == 0 && (len(text) >= minHexWord || startsWithUUID(s[t.start:])):
 		return serial
 	case t.has&digit == 0:
 		return kindOfLetters(text, t.has)
@@ -78,7 +78,7 @@ func kindOf(s string, t token) kind {
 
 	letters := skip(text, 0, letter)
 	switch {
-	case isVersion(text) || letters > 0 && isStandard(text[:letters], text[letters:]):
+	case IsVersion(text) || letters > 0 && isStandard(text[:letters], text[letters:]):
 		return word
 	case t.has&notHex == 0 && t.has&letter != letter && len(text) >= minHex:
 		return serial

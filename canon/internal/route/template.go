@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/canonurl/canonurl/canon/internal/ids"
 )
 
 // Template is a path with placeholders, such as /users/{name}/files/{path...}.
@@ -23,8 +25,6 @@ type shape []string
 var (
 	placeholder     = regexp.MustCompile(`\{[\w-]+(\.[\w-]+)*\}`)
 	restPlaceholder = regexp.MustCompile(`^\{[\w-]+\.\.\.\}$`)
-	// As literals, the spellings of other routers would silently match nothing.
-	foreignPlaceholder = regexp.MustCompile(`^(:\w+|\*+|%3C[\w:]+%3E|\[+\.*[A-Za-z]\w*\]+)$`)
 )
 
 // Parse reads a path that is empty or starts with a slash. It spells literal text as escape does.
@@ -45,7 +45,7 @@ func Parse(path string, escape func(literal string) string) (Template, error) {
 			t.hasRest = true
 			text.WriteString(segment)
 			continue
-		case foreignPlaceholder.MatchString(escape(segment)):
+		case ids.IsForeignPlaceholder(escape(segment)): // as a literal, it would silently match nothing
 			return t, fmt.Errorf("for %s write {name}, or {name...} for the rest of the path", segment)
 		}
 		literals, names := placeholder.Split(segment, -1), append(placeholder.FindAllString(segment, -1), "")
