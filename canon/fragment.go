@@ -23,24 +23,18 @@ func (k *keyer) filterFragment() {
 	k.set("fragment", &k.Fragment, fragment)
 }
 
-var routeMarks = ascii.Of("/!=?&")
+var routeMarks = ascii.Of("/!=?&#")
 
 func (k *keyer) choosesPage(fragment string) bool {
 	switch {
-	case fragment == "/" || fragment == "!" || fragment == "!/" || fragment == "?" || isAllTrackers(fragment):
+	case fragment == "/" || fragment == "!" || fragment == "!/" || fragment == "?" || isAllTrackers(fragment) || isShareMark(fragment):
 		return false
-	case k.site != nil && k.site.Fragments:
+	case k.site != nil && k.site.Fragments, routeMarks.Any(fragment), isState(fragment):
 		return true
+	case fragment == "slide1" || fragment == "slide-1", ascii.Digit.All(fragment) && fragment == lastSegment(k.Path):
+		return false // where the page opens anyway
 	}
-	return routeMarks.Any(fragment) || namesPage(fragment) || isState(fragment) || holdsToken(fragment, longToken) ||
-		k.Path == "" && k.Query == "" && ascii.Alnum.All(fragment) && holdsToken(fragment, shortToken)
-}
-
-// namesPage recognizes the file that a frame loads, and a slide after the first.
-func namesPage(fragment string) bool {
-	number, isSlide := strings.CutPrefix(fragment, "slide")
-	number = strings.TrimPrefix(number, "-")
-	return isSlide && ascii.Digit.All(number) && number != "1" || strings.HasSuffix(fragment, ".html") || strings.HasSuffix(fragment, ".htm")
+	return !k.isHeading(fragment)
 }
 
 func isAllTrackers(fragment string) bool {
@@ -53,48 +47,32 @@ func isAllTrackers(fragment string) bool {
 	return true
 }
 
-var (
-	stateStart  = ascii.Of("{[(@")
-	coordinates = ascii.Of(".,-z", ascii.Digit)
-	hexID       = ascii.Of("-", ascii.Hex)
-	base64URL   = ascii.Of("-_", ascii.Alnum)
-)
+var base64URL = ascii.Of("-_", ascii.Alnum)
 
-// isState recognizes what apps write and headings are not: an escaped route, JSON, a map's position, a GUID or a key.
+// isShareMark recognizes the random tags that scripts add to the address bar, to count how often a link is passed on.
+func isShareMark(fragment string) bool {
+	head, tail, hasDot := strings.Cut(fragment, ".")
+	switch {
+	case !hasDot: // Tynt: ixzz1dycDd5lr
+		return len(head) <= len("ixzz1dycDd5lr") && (strings.HasPrefix(head, "ixzz") || strings.HasPrefix(head, "axzz"))
+	case head == "": // Medium and AddThis: .7n8ewgkky, .UJ1s6sU81yw.reddit
+		tag := before(tail, '.')
+		return len(tag) >= len("7n8ewgkk") && len(tag) <= len("UJ1s6sU81yw") && base64URL.All(tag)
+	case head == "sthash" || head == "gs": // ShareThis and GetSocial
+		return true
+	}
+	// ShareThis again: IU6B69tCSdRvEKsQ.16, where the number is the kind of button.
+	return len(head) == len("IU6B69tCSdRvEKsQ") && (tail == "01" || tail == "16" || tail == "97" || tail == "99") && ascii.Alnum.All(head)
+}
+
+var stateStart = ascii.Of("{[(@")
+
+// isState recognizes what apps write and headings are not: an escaped route, JSON, or the file that a frame loads.
 func isState(fragment string) bool {
 	first, escaped := whatwg.Unescape(fragment)
 	if !escaped {
 		first = fragment[0]
 	}
-	const shortestHexID = 16
 	return stateStart.Has(first) || strings.Contains(fragment, "%2F") || strings.Contains(fragment, "%3D") ||
-		coordinates.All(fragment) && strings.Contains(fragment, ",") ||
-		len(fragment) >= shortestHexID && hexID.All(fragment) && ascii.Digit.Any(fragment) ||
-		len(fragment) >= longToken && base64URL.All(fragment) && ascii.Digit.Any(fragment) && humps(fragment) > len(fragment)/8
-}
-
-// humps counts the capitals that follow a lower-case letter.
-func humps(s string) (count int) {
-	for i := 1; i < len(s); i++ {
-		count += int(ascii.Lower[s[i-1]] & ascii.Upper[s[i]])
-	}
-	return count
-}
-
-var notAlnum = ascii.Alnum.Not()
-
-// A short token counts only on a site's root, where it is how one-page apps name a document.
-const longToken, shortToken = 20, 6
-
-// holdsToken recognizes a key or packed state, as playgrounds and pastebins keep in the fragment:
-// a word that mixes digits and both cases.
-func holdsToken(fragment string, tokenLength int) bool {
-	for len(fragment) >= tokenLength {
-		end := notAlnum.Next(fragment, 0)
-		if word := fragment[:end]; end >= tokenLength && ascii.Digit.Any(word) && ascii.Upper.Any(word) && ascii.Lower.Any(word) {
-			return true
-		}
-		fragment = fragment[min(end+1, len(fragment)):]
-	}
-	return false
+		strings.HasSuffix(fragment, ".html") || strings.HasSuffix(fragment, ".htm") || strings.HasSuffix(fragment, ".md")
 }
