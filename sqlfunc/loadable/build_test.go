@@ -2,10 +2,13 @@ package main_test
 
 import (
 	"context"
+	"debug/elf"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -72,4 +75,23 @@ func TestRoutinesMatchSQLitesHeader(t *testing.T) {
 			_Static_assert(__builtin_types_compatible_p(__typeof__(((sqlite3_api_routines *)0)->name), result(*) parameters), #name);
 		CANONURL_SQLITE_ROUTINES(X)`, headers)
 	run(t, source, "cc", "-fsyntax-only", "-I.", "-x", "c", "-")
+}
+
+// runtime_unix.c refers to this private symbol weakly, so that a build with a Go that lacks it still links.
+func TestGoStillDefinesBindm(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the symbol is used only on Linux")
+	}
+	file, err := elf.Open(library(t) + ".so")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	symbols, err := file.Symbols()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.ContainsFunc(symbols, func(s elf.Symbol) bool { return s.Name == "x_cgo_bindm" && s.Section != elf.SHN_UNDEF }) {
+		t.Errorf("%s does not define x_cgo_bindm: forget_thread in runtime_unix.c needs another way to unbind a thread from Go", runtime.Version())
+	}
 }

@@ -130,7 +130,7 @@ func TestPythonHost(t *testing.T) {
 	}
 	for _, scenario := range []string{
 		"reload", "threads", "fork", "fork_while_busy", "process_pool", "fork_without_the_file",
-		"fork_with_descriptors_closed", "signals", "late_c_handler",
+		"fork_with_descriptors_closed", "forked_thread_ends", "file_limit", "signals", "late_c_handler",
 	} {
 		t.Run(scenario, func(t *testing.T) {
 			t.Chdir(t.TempDir())
@@ -151,7 +151,7 @@ func TestGoHostKeepsItsPanicsAndPreemption(t *testing.T) {
 	defer conn.Close()
 	if _, err := conn.(*sqlite3.SQLiteConn).Exec(`CREATE TABLE t(url CHECK (canonical_url(url) IS 'https://a.com'));
 		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
-		INSERT INTO t SELECT 'A.com/#' || length(canonical_url_explain('a.com/' || hex(zeroblob(500)))) FROM n`, nil); err != nil {
+		INSERT INTO t SELECT 'A.com/?utm_source=' || length(canonical_url_explain('a.com/' || hex(zeroblob(500)))) FROM n`, nil); err != nil {
 		t.Fatal(err)
 	}
 

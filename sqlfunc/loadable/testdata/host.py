@@ -3,6 +3,7 @@ import _sqlite3
 import ctypes
 import multiprocessing
 import os
+import resource
 import shutil
 import signal
 import sqlite3
@@ -10,6 +11,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 scenario, library = sys.argv[1:]
 
@@ -142,6 +144,42 @@ def fork_with_descriptors_closed():
             raise AssertionError("no error")
 
     in_child(fails_at_once)
+
+
+def forked_thread_ends():
+    """A thread that has called Go forks, and then ends in the child."""
+    db, statuses = connect(), []
+
+    def exit_after_first_thread():
+        while "State:\tZ" not in Path("/proc/self/status").read_text():
+            time.sleep(0.01)
+        work(db, 10)
+        os._exit(0)
+
+    def fork_and_return():
+        work(db, 10)
+        if pid := os.fork():
+            statuses.append(os.waitpid(pid, 0)[1])
+        else:
+            signal.alarm(60)
+            threading.Thread(target=exit_after_first_thread).start()
+
+    forker = threading.Thread(target=fork_and_return)
+    forker.start()
+    forker.join()
+    assert statuses == [0], statuses
+
+
+def file_limit():
+    def unchanged_by_work(soft):
+        limit = (soft, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+        resource.setrlimit(resource.RLIMIT_NOFILE, limit)
+        work(connect(), 10)
+        assert resource.getrlimit(resource.RLIMIT_NOFILE) == limit, resource.getrlimit(resource.RLIMIT_NOFILE)
+
+    unchanged_by_work(256)
+    unchanged_by_work(300)
+    in_child(lambda: unchanged_by_work(200))  # which starts another runtime
 
 
 def signals():

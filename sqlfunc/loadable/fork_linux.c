@@ -1,13 +1,5 @@
 // A Go runtime does not survive fork. The child therefore loads a copy of this library, which the dynamic
 // loader takes for another library, and which starts a runtime of its own.
-#include "runtime.h"
-
-#ifndef __linux__
-
-const canonurl_runtime *canonurl_start_runtime(void) { return NULL; }
-
-#else
-
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -15,6 +7,8 @@ const canonurl_runtime *canonurl_start_runtime(void) { return NULL; }
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "runtime.h"
 
 // Held open, since the child may change its user or folder, and an upgrade may replace the file.
 static int library = -1;
@@ -54,5 +48,3 @@ const canonurl_runtime *canonurl_start_runtime(void) {
   close(copy);
   return handle ? dlsym(handle, "canonurl_own_runtime") : NULL;
 }
-
-#endif
