@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 
@@ -9,11 +10,14 @@ import (
 	"github.com/canonurl/canonurl/canon"
 )
 
+// release is set by cmd/release, through the linker. Other builds report the version that Go recorded.
+var release string
+
 func version() string {
-	release := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		release = info.Main.Version
+	var recorded string
+	if info, ok := debug.ReadBuildInfo(); ok {
+		recorded = info.Main.Version
 	}
 	sqlite, _, _ := sqlite3.Version()
-	return fmt.Sprintf("%s (key format %d, SQLite %s)", release, canon.Version, sqlite)
+	return fmt.Sprintf("%s (key format %d, SQLite %s)", cmp.Or(release, recorded, "(devel)"), canon.Version, sqlite)
 }

@@ -1,0 +1,12 @@
+"""The sqlite-utils plugin: every connection gets the SQL functions."""
+
+import sqlite3
+
+from sqlite_utils import hookimpl
+
+import canonurl
+
+
+@hookimpl
+def prepare_connection(conn: sqlite3.Connection) -> None:
+    canonurl.load(conn)
