@@ -1,7 +1,6 @@
 package sqlfunc_test
 
 import (
-	"context"
 	"fmt"
 	"os"
 	osexec "os/exec"
@@ -109,21 +108,6 @@ func TestTwoProcessesLeaveOneRowAPage(t *testing.T) {
 			t.Fatalf("%s: %v", dsn, err)
 		}
 		expectOneRowAPage(t, open(t, dsn), 2*writers)
-	}
-}
-
-func TestWaitForALockEndsWithTheContext(t *testing.T) {
-	db := open(t, tempFile(t))
-	exec(t, db, linksTable)
-	holder := db.MustBegin()
-	// Were the context ignored, the insert would get the lock once this has let go of it.
-	release := time.AfterFunc(10*time.Second, func() { _ = holder.Rollback() })
-	defer func() { _ = holder.Rollback() }()
-
-	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
-	defer cancel()
-	if _, err := db.ExecContext(ctx, `INSERT INTO links VALUES ('https://example.com')`); err == nil || !release.Stop() {
-		t.Errorf("the insert waited for the lock, and returned %v", err)
 	}
 }
 

@@ -1,16 +1,8 @@
 package sqlfunc
 
-/*
-#cgo libsqlite3 CFLAGS: -DCANONURL_SYSTEM_SQLITE
-extern int canonurl_register_memory_vfs(const char *name, const char *prefix);
-extern void canonurl_wait_fairly(void *db, int milliseconds);
-*/
-import "C"
-
 import (
 	"context"
 	"database/sql/driver"
-	"errors"
 	"math/rand/v2"
 	"sync"
 	"time"
@@ -18,52 +10,97 @@ import (
 	"github.com/mattn/go-sqlite3"
 )
 
-const (
-	memoryVFS    = "canonurl_memory"
-	memoryPrefix = "/canonurl-memory-"
+type connector struct {
+	driver Driver
+	source dataSource
 
-	fileControlSizeLimit = 36         // SQLITE_FCNTL_SIZE_LIMIT
-	maxMemorySize        = 0x7fff0000 // memdb is one block, and SQLite allocates under 2 GiB at a time
-)
+	mu sync.Mutex
+	// keeper holds an in-memory database open while the pool closes and replaces its connections.
+	keeper driver.Conn
+	closed bool
+}
 
-var registerMemoryVFS = sync.OnceValue(func() error {
-	if C.canonurl_register_memory_vfs(C.CString(memoryVFS), C.CString(memoryPrefix)) == 0 {
-		return errors.New("an in-memory database needs SQLite 3.36 or later, with its memdb VFS")
+func (c *connector) Driver() driver.Driver { return c.driver }
+
+func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
+	if c.source.inMemory {
+		if err := c.keepAlive(ctx); err != nil {
+			return nil, err
+		}
 	}
-	return nil
-})
+	return c.driver.open(ctx, c.source)
+}
 
-func (s dataSource) open(ctx context.Context) (driver.Conn, error) {
-	if s.inMemory {
+func (c *connector) keepAlive(ctx context.Context) (err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.keeper == nil && !c.closed {
+		c.keeper, err = c.driver.open(ctx, c.source)
+	}
+	return err
+}
+
+// Close is called by [database/sql.DB.Close].
+func (c *connector) Close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.closed = true
+	if c.keeper == nil {
+		return nil
+	}
+	return c.keeper.Close()
+}
+
+func (d Driver) open(ctx context.Context, source dataSource) (driver.Conn, error) {
+	if source.inMemory {
 		if err := registerMemoryVFS(); err != nil {
 			return nil, err
 		}
 	}
-	base := sqlite3.SQLiteDriver{ConnectHook: s.prepare}
-	// go-sqlite3 reads the schema before the hook has installed a busy handler. And when two connections
-	// switch a file to WAL at once, SQLite fails one without calling any.
-	const longestPause = 20 * time.Millisecond // each attempt opens the file afresh
-	for start := time.Now(); ; time.Sleep(rand.N(longestPause)) {
-		conn, err := base.Open(s.dsn)
-		var failure sqlite3.Error
-		if !errors.As(err, &failure) || failure.Code != sqlite3.ErrBusy || time.Since(start) > s.lockWait || ctx.Err() != nil {
-			return conn, err
-		}
+	base, err := d.openWhenUnlocked(ctx, source)
+	if err != nil {
+		return nil, err
 	}
+	conn, err := newConn(base, source.lockWait)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.setUp(ctx, conn, source); err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return conn, nil
 }
 
-func (s dataSource) prepare(conn *sqlite3.SQLiteConn) error {
-	if s.inMemory {
-		if err := conn.SetFileControlInt64("main", fileControlSizeLimit, maxMemorySize); err != nil {
+// openWhenUnlocked retries, because go-sqlite3 reads the schema before a busy handler can be installed.
+// Also, when two connections switch a file to WAL at once, SQLite fails one without calling any handler.
+func (d Driver) openWhenUnlocked(ctx context.Context, source dataSource) (*sqlite3.SQLiteConn, error) {
+	const longestPause = 20 * time.Millisecond // each attempt opens the file afresh
+	base := sqlite3.SQLiteDriver{Extensions: d.Extensions}
+	for start := time.Now(); ctx.Err() == nil; time.Sleep(rand.N(longestPause)) {
+		conn, err := base.Open(source.dsn)
+		if err == nil {
+			return conn.(*sqlite3.SQLiteConn), nil
+		}
+		if !isBusy(err) || time.Since(start) > source.lockWait {
+			return nil, err
+		}
+	}
+	return nil, ctx.Err()
+}
+
+func (d Driver) setUp(ctx context.Context, conn *Conn, source dataSource) error {
+	if source.inMemory {
+		if err := raiseMemoryLimit(conn.SQLiteConn); err != nil {
 			return err
 		}
 	}
-	if !s.setsTimeout {
-		handle, err := handleOf(conn)
-		if err != nil {
-			return err
-		}
-		C.canonurl_wait_fairly(handle, C.int(s.lockWait.Milliseconds()))
+	if err := Register(conn.SQLiteConn); err != nil {
+		return err
 	}
-	return Register(conn)
+	if d.ConnectHook == nil {
+		return nil
+	}
+	conn.waiter.statement = ctx
+	return conn.waiter.leave(d.ConnectHook(conn.SQLiteConn))
 }

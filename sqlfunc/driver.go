@@ -6,91 +6,72 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"runtime"
-	"sync"
 
 	"github.com/jmoiron/sqlx"
+	"github.com/mattn/go-sqlite3"
 )
 
 // DriverName is the driver's name for [sql.Open]. It treats a DSN as [Open] does.
 const DriverName = "sqlite3_canonurl"
 
 func init() {
-	sql.Register(DriverName, sqlDriver{})
+	sql.Register(DriverName, Driver{})
 	sqlx.BindDriver(DriverName, sqlx.QUESTION)
 }
 
 // Open opens the database, creating it if it is missing. dsn is a file name or any go-sqlite3 DSN.
 //
 // Two defaults differ from go-sqlite3's, so that concurrent writers take turns and do not fail: a
-// transaction takes the write lock when it begins, and a statement waits for a lock for 30 seconds or until
-// its context ends. _txlock and _busy_timeout in dsn override them. The journal mode and durability are
-// left alone. An in-memory database is one database for the whole pool, and lasts until Close.
+// transaction that is not read-only takes the write lock when it begins, and a statement waits for a lock for
+// 30 seconds or until its context ends. _txlock and _busy_timeout in dsn override them. The journal mode and
+// durability are left alone. An in-memory database is one database for the whole pool, and lasts until Close.
 func Open(dsn string) (*sqlx.DB, error) {
-	db, err := sqlx.Connect(DriverName, dsn)
+	db, err := Driver{}.Connect(context.Background(), dsn)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", nameOf(dsn), err)
 	}
-	// With the default of 2, a busy pool would keep reopening the file and reading its schema.
-	db.SetMaxIdleConns(max(8, runtime.GOMAXPROCS(0)))
 	return db, nil
 }
 
-type sqlDriver struct{}
+// Driver is the driver, with room for additions to each connection. Its zero value is registered as [DriverName].
+type Driver struct {
+	// Extensions are the paths of SQLite extensions to load.
+	Extensions []string
+	// ConnectHook, if not nil, is called with each new connection, which has the functions by then.
+	ConnectHook func(*sqlite3.SQLiteConn) error
+}
 
-// OpenConnector is what database/sql calls, once for each pool.
-func (sqlDriver) OpenConnector(dsn string) (driver.Connector, error) {
+// Connect is like the function [Open], with the driver's additions. ctx ends the wait for a locked file.
+func (d Driver) Connect(ctx context.Context, dsn string) (*sqlx.DB, error) {
+	connector, err := d.OpenConnector(dsn)
+	if err != nil {
+		return nil, err
+	}
+	db := sqlx.NewDb(sql.OpenDB(connector), DriverName)
+	// With the default of 2, a busy pool would keep reopening the file and reading its schema.
+	db.SetMaxIdleConns(max(8, runtime.GOMAXPROCS(0)))
+	if err := db.PingContext(ctx); err != nil {
+		db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// OpenConnector implements [driver.DriverContext]. database/sql calls it once for each pool.
+func (d Driver) OpenConnector(dsn string) (driver.Connector, error) {
 	source, err := parseDSN(dsn)
 	if err != nil {
 		return nil, err
 	}
-	return &connector{source: source}, nil
+	return &connector{driver: d, source: source}, nil
 }
 
-// Open serves wrappers that know no connectors. Nothing keeps an in-memory database alive for them.
-func (sqlDriver) Open(dsn string) (driver.Conn, error) {
+// Open implements [driver.Driver], for wrappers that know no connectors. An in-memory database then lasts only
+// as long as the connection.
+func (d Driver) Open(dsn string) (driver.Conn, error) {
 	source, err := parseDSN(dsn)
 	if err != nil {
 		return nil, err
 	}
-	return source.open(context.Background())
-}
-
-type connector struct {
-	source dataSource
-
-	mu sync.Mutex
-	// keeper holds an in-memory database open while the pool closes and replaces its connections.
-	keeper driver.Conn
-	closed bool
-}
-
-func (c *connector) Driver() driver.Driver { return sqlDriver{} }
-
-func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
-	if c.source.inMemory {
-		if err := c.keepAlive(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return c.source.open(ctx)
-}
-
-func (c *connector) keepAlive(ctx context.Context) (err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.keeper == nil && !c.closed {
-		c.keeper, err = c.source.open(ctx)
-	}
-	return err
-}
-
-// Close is called by [sql.DB.Close].
-func (c *connector) Close() error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.closed = true
-	if c.keeper == nil {
-		return nil
-	}
-	return c.keeper.Close()
+	return d.open(context.Background(), source)
 }

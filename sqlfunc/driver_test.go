@@ -10,7 +10,10 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/canonurl/canonurl/sqlfunc"
+	"github.com/canonurl/canonurl/sqlfunc/internal/functest"
 )
+
+func TestFunctions(t *testing.T) { functest.Run(t, sqlfunc.DriverName) }
 
 func TestEveryPooledConnectionHasTheFunctions(t *testing.T) {
 	db := open(t, tempFile(t))
@@ -25,12 +28,29 @@ func TestEveryPooledConnectionHasTheFunctions(t *testing.T) {
 			t.Errorf("key is %q, error %v", key, err)
 		}
 		_ = conn.Raw(func(raw any) error {
-			if _, ok := raw.(*sqlite3.SQLiteConn); !ok {
+			if _, ok := raw.(*sqlfunc.Conn); !ok {
 				t.Errorf("the raw connection is a %T, so go-sqlite3's backup and hooks are out of reach", raw)
 			}
 			return nil
 		})
 	}
+}
+
+func TestConnectHookRunsAfterTheFunctionsAreAdded(t *testing.T) {
+	driver := sqlfunc.Driver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		_, err := conn.Exec(`CREATE TEMP TABLE t AS SELECT canonical_url('A.com/b/')`, nil)
+		return err
+	}}
+	db, err := driver.Connect(t.Context(), tempFile(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	expect(t, db, "https://a.com/b", `SELECT * FROM t`)
+
+	driver.ConnectHook = func(*sqlite3.SQLiteConn) error { return os.ErrPermission }
+	_, err = driver.Connect(t.Context(), tempFile(t))
+	expectError(t, err, "permission denied")
 }
 
 func TestPlainDriverIsUntouched(t *testing.T) {
@@ -55,6 +75,7 @@ func TestRegisterRefusesNilAndClosedConnections(t *testing.T) {
 func TestOptionsInTheDSNWin(t *testing.T) {
 	for _, c := range []struct{ options, pragma, want string }{
 		{"?", "journal_mode", "delete"},
+		{"?", "busy_timeout", "30000"},
 		{"?_busy_timeout=7", "busy_timeout", "7"},
 		{"?_timeout=0", "busy_timeout", "0"},
 		{"?_fk=1&", "foreign_keys", "1"},
@@ -132,6 +153,7 @@ func TestOpenReportsWhatIsWrongAtOnce(t *testing.T) {
 		"file:" + dir + "/none.db?mode=rw":  "none.db: unable to open",
 		dir + "/a.db?_txlock=soon":          "_txlock",
 		dir + "/a.db?_busy_timeout=%zz":     "bad options",
+		dir + "/a.db?_busy_timeout=5s":      "not a number of milliseconds",
 		"file:" + dir + "/a.db?vfs=unknown": "no such vfs",
 	} {
 		_, err := sqlfunc.Open(dsn)

@@ -18,9 +18,7 @@ const defaultLockWait = 30 * time.Second
 type dataSource struct {
 	dsn      string
 	inMemory bool
-	// lockWait is how long a statement may wait for a lock. If the DSN sets it, SQLite does the waiting.
-	lockWait    time.Duration
-	setsTimeout bool
+	lockWait time.Duration // how long a statement may wait for a lock
 }
 
 func nameOf(dsn string) string {
@@ -46,11 +44,14 @@ func parseDSN(dsn string) (dataSource, error) {
 		pairs = append(slices.DeleteFunc(pairs, choosesStorage), "vfs="+memoryVFS)
 	}
 	if timeout := cmp.Or(options.Get("_timeout"), options.Get("_busy_timeout")); timeout != "" {
-		milliseconds, _ := strconv.Atoi(timeout) // go-sqlite3 reports a bad number
-		source.lockWait, source.setsTimeout = time.Duration(milliseconds)*time.Millisecond, true
-	} else {
-		pairs = append(pairs, "_busy_timeout=1") // while connecting, dataSource.open does the waiting
+		milliseconds, err := strconv.ParseInt(timeout, 10, 32)
+		if err != nil {
+			return dataSource{}, fmt.Errorf("_busy_timeout is %q, not a number of milliseconds", timeout)
+		}
+		source.lockWait = time.Duration(milliseconds) * time.Millisecond
 	}
+	// go-sqlite3 must not wait by itself while it connects, since it would ignore the context.
+	pairs = append(slices.DeleteFunc(pairs, setsTimeout), "_busy_timeout=1")
 	// A deferred transaction that reads and then writes fails at once if another has written meanwhile.
 	if !options.Has("_txlock") && !isTrue(options.Get("_query_only")) {
 		pairs = append(pairs, "_txlock=immediate")
@@ -78,6 +79,10 @@ func memoryIdentity(name string, options url.Values) (identity string, ok bool) 
 
 func choosesStorage(pair string) bool {
 	return pair == "mode=memory" || strings.HasPrefix(pair, "vfs=")
+}
+
+func setsTimeout(pair string) bool {
+	return strings.HasPrefix(pair, "_timeout=") || strings.HasPrefix(pair, "_busy_timeout=")
 }
 
 func isTrue(option string) bool {

@@ -18,8 +18,9 @@ struct vfs {
 
 extern vfs *sqlite3_vfs_find(const char *);
 extern int sqlite3_vfs_register(vfs *, int make_default);
+extern int sqlite3_file_control(void *db, const char *schema, int operation, void *argument);
 
-enum { SQLITE_OPEN_SUPER_JOURNAL = 0x4000 };
+enum { SQLITE_OPEN_SUPER_JOURNAL = 0x4000, SQLITE_FCNTL_SIZE_LIMIT = 36 };
 
 static vfs mixed, *disk, *memory;
 static const char *memory_prefix;
@@ -59,4 +60,9 @@ int canonurl_register_memory_vfs(const char *name, const char *prefix) {
   mixed.full_path = full_path;
   if (memory->file_size > mixed.file_size) mixed.file_size = memory->file_size;
   return sqlite3_vfs_register(&mixed, 0) == 0;
+}
+
+void canonurl_raise_memory_limit(void *db) {
+  long long limit = 0x7fff0000; // memdb is one block, and SQLite allocates under 2 GiB at a time
+  sqlite3_file_control(db, "main", SQLITE_FCNTL_SIZE_LIMIT, &limit);
 }

@@ -2,28 +2,35 @@ package sqlfunc_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
 	"testing"
 
-	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/migrate"
-	"github.com/canonurl/canonurl/sqlfunc/internal/funcs"
+	"github.com/canonurl/canonurl/sqlfunc"
 )
 
 func TestGuardKeepsTheFileSoundWhenTheFunctionChanges(t *testing.T) {
 	db := open(t, tempFile(t)+"?_fk=1")
 	db.SetMaxOpenConns(1)
-	exec(t, db, `PRAGMA trusted_schema = OFF; CREATE TABLE links(id INTEGER PRIMARY KEY, url TEXT, title TEXT);
+	exec(t, db, `CREATE TABLE links(id INTEGER PRIMARY KEY, url TEXT, title TEXT);
 		INSERT INTO links VALUES (1, 'https://example.com/a/', 'old')`)
 	if _, err := migrate.Apply(t.Context(), db, migrate.Key{Table: "links", Column: "url"}); err != nil {
 		t.Fatal(err)
 	}
 
-	replaceCanonicalURL(t, func(buf []byte, _ *canon.Rules, url, _ funcs.Arg) funcs.Result {
-		return funcs.Result{Kind: funcs.Text, Bytes: append(buf, url.Text...)}
+	conn, err := db.Conn(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = conn.Raw(func(raw any) error {
+		return raw.(*sqlfunc.Conn).RegisterFunc("canonical_url", func(url any) string { return fmt.Sprint(url) }, true)
 	})
+	if err := errors.Join(err, conn.Close()); err != nil {
+		t.Fatal(err)
+	}
 	for _, statement := range []string{
 		`UPDATE links SET title = 'new'`,
 		`UPDATE OR IGNORE links SET title = 'new'`,

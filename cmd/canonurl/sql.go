@@ -9,7 +9,6 @@ import (
 	"io"
 
 	"github.com/jmoiron/sqlx"
-	"github.com/mattn/go-sqlite3"
 	"github.com/spf13/cobra"
 
 	"github.com/canonurl/canonurl/cmd/internal/linkfile"
@@ -61,7 +60,7 @@ Rows are a table on a terminal, and otherwise tab-separated without a header.`,
 		}
 		defer conn.Close()
 		return conn.Raw(func(raw any) error {
-			return runScript(ctx, raw.(*sqlite3.SQLiteConn), script, format, bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10))
+			return runScript(ctx, raw.(*sqlfunc.Conn), script, format, bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10))
 		})
 	}
 	return cmd
@@ -77,7 +76,7 @@ func openForSQL(ctx context.Context, path string, mayCreate bool) (*sqlx.DB, err
 	return openDatabase(ctx, path, readWrite)
 }
 
-func runScript(ctx context.Context, conn *sqlite3.SQLiteConn, script string, format rowFormat, out *bufio.Writer) error {
+func runScript(ctx context.Context, conn *sqlfunc.Conn, script string, format rowFormat, out *bufio.Writer) error {
 	statements, err := splitStatements(script)
 	if err != nil {
 		return err
@@ -96,7 +95,7 @@ func runScript(ctx context.Context, conn *sqlite3.SQLiteConn, script string, for
 	return nil
 }
 
-func runStatement(ctx context.Context, conn *sqlite3.SQLiteConn, statement string, format rowFormat, out *bufio.Writer) error {
+func runStatement(ctx context.Context, conn *sqlfunc.Conn, statement string, format rowFormat, out *bufio.Writer) error {
 	rows, err := conn.QueryContext(ctx, statement, nil)
 	if err != nil {
 		return err
@@ -104,7 +103,7 @@ func runStatement(ctx context.Context, conn *sqlite3.SQLiteConn, statement strin
 	defer rows.Close()
 	// The driver turns DATETIME and BOOLEAN columns into Go types, losing what is
 	// stored. It goes by this list of declared types, so blank it.
-	clear(rows.(*sqlite3.SQLiteRows).DeclTypes())
+	clear(rows.(interface{ DeclTypes() []string }).DeclTypes())
 
 	names := rows.Columns()
 	values := make([]driver.Value, len(names))

@@ -9,78 +9,91 @@ import (
 	"github.com/canonurl/canonurl/canon"
 )
 
+// The cache holds up to maxCacheWeight. Each entry weighs the bytes of its text, plus entryWeight.
 const (
-	maxCachedRules = 256
-	maxCachedBytes = 8 << 20
+	maxCacheWeight = 8 << 20
+	entryWeight    = 2 << 10
 )
 
-// Ticket names rules that a RulesCache holds. It is a plain number, so C can keep it.
+// Ticket stands for a rules text that has been parsed; 0 is none. It is a plain number, so SQLite can keep it
+// beside a constant argument. A scan with 2,000 routes is then spared from reading their text in every row.
 type Ticket uintptr
 
-// RulesCache holds parsed rules by their text. Readers take no lock and write nothing, so they do not
-// slow one another. When full, it starts again from empty. The zero value is ready to use.
-type RulesCache struct {
-	current atomic.Pointer[generation]
-	adding  sync.Mutex
+// A rules text shorter than this is compared sooner than SQLite can fetch a Ticket for it.
+const ticketedLength = 256
+
+type parsedRules struct {
+	text   string
+	ticket Ticket
+	rules  *canon.Rules
 }
 
-// A generation never changes once readers can see it.
-type generation struct {
-	first   Ticket // of entries[0]
-	entries []cachedRules
-	bytes   int
+func (p *parsedRules) weight() int { return len(p.text) + entryWeight }
+
+// rulesCache holds parsed rules. Looking them up takes no lock, so connections do not slow one another.
+type rulesCache struct {
+	index sync.Map // each *parsedRules, by its text and by its ticket
+
+	mu         sync.Mutex // guards the fields below, and writes to index
+	entries    []*parsedRules
+	weight     int
+	lastTicket Ticket
 }
 
-type cachedRules struct {
-	text  string
-	rules *canon.Rules
-}
+// The tickets start at random, so that a forked child does not mistake its parent's for its own.
+var cache = rulesCache{lastTicket: Ticket(rand.Uint64())}
 
-// Get returns the rules that text states, and a ticket for them. It does not keep text. Given a ticket
-// that it returned for the same text, it need not read the text, however long; 0 is no ticket.
-func (c *RulesCache) Get(text string, ticket Ticket) (*canon.Rules, Ticket, error) {
-	if g := c.current.Load(); g != nil {
-		if i := ticket - g.first; ticket != 0 && i < Ticket(len(g.entries)) {
-			return g.entries[i].rules, ticket, nil
+// get returns the rules that text states, and does not keep text. ticket is 0, or was given for the same text.
+// recent is the caller's memory of its last answer, which is nearly always the next one too.
+func (c *rulesCache) get(text string, ticket Ticket, recent *atomic.Pointer[parsedRules]) (*parsedRules, error) {
+	last := recent.Load()
+	if ticket != 0 {
+		if last != nil && last.ticket == ticket {
+			return last, nil
 		}
-		if rules, ticket := g.find(text); rules != nil {
-			return rules, ticket, nil
+		if known, ok := c.index.Load(ticket); ok {
+			return known.(*parsedRules), nil
 		}
+	}
+	if last != nil && last.text == text {
+		return last, nil
+	}
+	if known, ok := c.index.Load(text); ok {
+		recent.Store(known.(*parsedRules))
+		return known.(*parsedRules), nil
 	}
 	return c.add(strings.Clone(text))
 }
 
-// find scans, since a map would read a long text twice: once to hash it and once to compare it.
-func (g *generation) find(text string) (*canon.Rules, Ticket) {
-	for i := len(g.entries) - 1; i >= 0; i-- {
-		if g.entries[i].text == text {
-			return g.entries[i].rules, g.first + Ticket(i)
-		}
-	}
-	return nil, 0
-}
-
-func (c *RulesCache) add(text string) (*canon.Rules, Ticket, error) {
+func (c *rulesCache) add(text string) (*parsedRules, error) {
 	rules, err := canon.ParseRules(text)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	c.adding.Lock()
-	defer c.adding.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if known, ok := c.index.Load(text); ok {
+		return known.(*parsedRules), nil
+	}
+	c.lastTicket++
+	entry := &parsedRules{text: text, ticket: c.lastTicket, rules: rules}
+	for len(c.entries) > 0 && c.weight+entry.weight() > maxCacheWeight {
+		c.evictOne()
+	}
+	c.entries = append(c.entries, entry)
+	c.weight += entry.weight()
+	c.index.Store(entry.text, entry)
+	c.index.Store(entry.ticket, entry)
+	return entry, nil
+}
 
-	// A random start keeps a forked child from honouring the tickets of its parent's cache.
-	next := generation{first: Ticket(rand.Uint64())}
-	if g := c.current.Load(); g != nil {
-		if known, ticket := g.find(text); known != nil {
-			return known, ticket, nil
-		}
-		next = *g
-	}
-	if len(next.entries) == maxCachedRules || next.bytes+len(text) > maxCachedBytes {
-		next = generation{first: next.first + Ticket(len(next.entries))}
-	}
-	next.entries = append(next.entries, cachedRules{text, rules})
-	next.bytes += len(text)
-	c.current.Store(&next)
-	return rules, next.first + Ticket(len(next.entries)-1), nil
+// evictOne chooses at random. Evicting the oldest would miss every time when too many texts are used in turn.
+func (c *rulesCache) evictOne() {
+	i, last := rand.N(len(c.entries)), len(c.entries)-1
+	entry := c.entries[i]
+	c.entries[i], c.entries[last] = c.entries[last], nil
+	c.entries = c.entries[:last]
+	c.weight -= entry.weight()
+	c.index.Delete(entry.text)
+	c.index.Delete(entry.ticket)
 }

@@ -1,60 +1,36 @@
-// Package funcs defines every SQL function, in terms that know nothing of SQLite. The driver and the
-// loadable extension both register this table.
+// Package funcs defines every SQL function, apart from any one SQLite. The three Go drivers and the loadable
+// extension all register this list.
 package funcs
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
 
-// Arg is an SQL argument read as text. Text is valid only during the call, and is empty for NULL.
-type Arg struct {
-	Text string
-	Null bool
-}
-
-// Kind is the SQL type of a Result.
-type Kind int32
-
-// The kinds of Result.
-const (
-	Null Kind = iota
-	Text
-	Blob
-	Integer
-	Error // Bytes holds the message
+// Functions lists the SQL functions.
+var Functions = slices.Concat(
+	withRules(sqlname.CanonicalURL, 1, canonicalURL),
+	withRules(sqlname.SamePage, 2, samePage),
+	withRules(sqlname.CanonicalURLHash, 1, hash),
+	withRules(sqlname.CanonicalURLExplain, 1, explain),
+	withoutRules(sqlname.CanonicalURLVersion, 0, version),
+	withRules(sqlname.URLPattern, 1, pattern),
+	withoutRules(sqlname.URLResolve, 2, resolve),
+	withoutRules(sqlname.URLPart, 2, part),
+	withoutRules(sqlname.URLParam, 2, param),
+	withoutRules(sqlname.URLDomain, 1, domain),
 )
 
-// Result is what a function returns. Its zero value is NULL. At four words, it stays in registers.
-type Result struct {
-	Kind    Kind
-	Integer int32
-	Bytes   []byte
+func withoutRules(name string, arity int, evaluate evaluator) []*Function {
+	return []*Function{{Name: name, Arity: arity, evaluate: evaluate}}
 }
 
-// Function is one SQL function.
-type Function struct {
-	Name       string
-	Args       int  // not counting rules
-	TakesRules bool // as an optional last argument
-	// Eval appends its result to buf, which is empty and has room for most results.
-	Eval func(buf []byte, rules *canon.Rules, a, b Arg) Result
-}
-
-// Functions lists the SQL functions.
-var Functions = []Function{
-	{Name: sqlname.CanonicalURL, Args: 1, TakesRules: true, Eval: canonicalURL},
-	{Name: sqlname.SamePage, Args: 2, TakesRules: true, Eval: samePage},
-	{Name: sqlname.CanonicalURLHash, Args: 1, TakesRules: true, Eval: hash},
-	{Name: sqlname.CanonicalURLExplain, Args: 1, TakesRules: true, Eval: explain},
-	{Name: sqlname.CanonicalURLVersion, Eval: version},
-	{Name: sqlname.URLPattern, Args: 1, TakesRules: true, Eval: pattern},
-	{Name: sqlname.URLResolve, Args: 2, Eval: resolve},
-	{Name: sqlname.URLPart, Args: 2, Eval: part},
-	{Name: sqlname.URLParam, Args: 2, Eval: param},
-	{Name: sqlname.URLDomain, Args: 1, Eval: domain},
+// withRules defines a function that takes rules as an optional argument, after the arity others.
+func withRules(name string, arity int, evaluate evaluator) []*Function {
+	return append(withoutRules(name, arity, evaluate), &Function{Name: name, Arity: arity + 1, HasRules: true, evaluate: evaluate})
 }
 
 func canonicalURL(buf []byte, rules *canon.Rules, url, _ Arg) Result {

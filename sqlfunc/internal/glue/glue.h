@@ -39,17 +39,17 @@ typedef struct {
   size_t size;
 } canonurl_arg;
 
-// In the order of table.Kind.
+// In the order of funcs.Kind.
 enum { CANONURL_NULL, CANONURL_TEXT, CANONURL_BLOB, CANONURL_INTEGER, CANONURL_ERROR };
 
-enum { CANONURL_BUFFER_SIZE = 8192 };
+// The same as funcs.BufferSize and funcs.ticketedLength.
+enum { CANONURL_BUFFER_SIZE = 8192, CANONURL_TICKETED_LENGTH = 256 };
 
 // One call of an SQL function.
 typedef struct {
-  int function; // index in table.Functions
-  int has_rules;
-  canonurl_arg args[2], rules;
-  uintptr_t ticket; // for the rules; Go updates it
+  int function; // index in funcs.Functions
+  canonurl_arg args[3];
+  uintptr_t ticket; // a funcs.Ticket for the last argument; Go sets it if that is rules
   // Go writes the result to buffer. If it needs more room, it puts a malloc'ed buffer in its place.
   char *buffer;
   int kind, integer;
@@ -66,7 +66,7 @@ typedef struct {
 } canonurl_host;
 
 // Returns NULL, or SQLite's error message.
-const char *canonurl_create_function(const canonurl_host *, sqlite3 *, const char *name, int function, int args,
-                                     int has_rules, int deterministic);
+const char *canonurl_create_function(const canonurl_host *, sqlite3 *, const char *name, int function, int arity,
+                                     int flags);
 
 #endif

@@ -1,4 +1,4 @@
-package sqlfunc_test
+package functest
 
 import (
 	"crypto/sha256"
@@ -8,12 +8,11 @@ import (
 	"testing"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/sqlfunc/internal/funcs"
 )
 
 const pasted = "https://Example.com/Post/?utm_source=tw&ref=home#top"
 
-func TestFunctions(t *testing.T) {
+func results(t *testing.T, d driver) {
 	sum := sha256.Sum256([]byte("https://example.com/Post"))
 	cases := []struct{ expression, want string }{
 		{`canonical_url(:pasted)`, `'https://example.com/Post'`},
@@ -76,18 +75,16 @@ func TestFunctions(t *testing.T) {
 	}
 	for _, encoding := range []string{"UTF-8", "UTF-16le", "UTF-16be"} {
 		t.Run(encoding, func(t *testing.T) {
-			db := open(t, tempFile(t))
-			exec(t, db, fmt.Sprintf(`PRAGMA encoding = '%s'; CREATE TABLE t(x)`, encoding))
-			expect(t, db, encoding, `PRAGMA encoding`)
+			db := d.openEncoded(t, encoding)
 			for _, c := range cases {
-				expect(t, db, c.want, "SELECT quote("+strings.ReplaceAll(c.expression, ":pasted", "'"+pasted+"'")+")")
+				Expect(t, db, c.want, "SELECT quote("+strings.ReplaceAll(c.expression, ":pasted", "'"+pasted+"'")+")")
 			}
 		})
 	}
 }
 
-func TestErrorsNameTheFunctionAndTheCause(t *testing.T) {
-	db := open(t, ":memory:")
+func errorsNameTheFunctionAndTheCause(t *testing.T, d driver) {
+	db := d.open(t, ":memory:")
 	for expression, want := range map[string][2]string{
 		`canonical_url('a.com', 'lose')`:           {"canonical_url: ", "lose"},
 		`canonical_url(NULL, 'lose')`:              {"canonical_url: ", "lose"},
@@ -99,13 +96,13 @@ func TestErrorsNameTheFunctionAndTheCause(t *testing.T) {
 		`canonical_url('a.com', 'strict', 'more')`: {"canonical_url", "wrong number of arguments"},
 	} {
 		_, err := db.Exec("SELECT " + expression)
-		expectError(t, err, want[0])
-		expectError(t, err, want[1])
+		ExpectError(t, err, want[0])
+		ExpectError(t, err, want[1])
 	}
 }
 
-func TestResultsOfEverySize(t *testing.T) {
-	db := open(t, ":memory:")
+func resultsOfEverySize(t *testing.T, d driver) {
+	db := d.open(t, ":memory:")
 	for _, size := range []int{0, 2724, 2725, 4076, 4077, 8172, 8173, 100_000, canon.MaxLength - 20, canon.MaxLength, 3 * canon.MaxLength} {
 		for _, filler := range []string{"a", "\xff"} {
 			url := "https://example.com/" + strings.Repeat(filler, size)
@@ -113,25 +110,25 @@ func TestResultsOfEverySize(t *testing.T) {
 			if err != nil && len(url) <= canon.MaxLength/3 {
 				t.Fatalf("%d bytes: %.200v", len(url), err)
 			}
-			expect(t, db, sql.NullString{String: key, Valid: err == nil}, `SELECT canonical_url(?)`, url)
-			expect(t, db, sql.NullBool{Bool: err == nil, Valid: err == nil}, `SELECT same_page(?1, ?1 || '')`, url)
-			expect(t, db, string(canon.Explain(url).JSON()), `SELECT canonical_url_explain(?)`, url)
+			Expect(t, db, sql.NullString{String: key, Valid: err == nil}, `SELECT canonical_url(?)`, url)
+			Expect(t, db, sql.NullBool{Bool: err == nil, Valid: err == nil}, `SELECT same_page(?1, ?1 || '')`, url)
+			Expect(t, db, string(canon.Explain(url).JSON()), `SELECT canonical_url_explain(?)`, url)
 		}
 	}
 }
 
-func TestRulesMayDifferInEveryRow(t *testing.T) {
-	db := open(t, ":memory:")
-	// More texts than the cache holds, all long enough to get tickets, beside one constant text.
+func rulesMayDifferInEveryRow(t *testing.T, d driver) {
+	db := d.open(t, ":memory:")
+	// More text than the cache holds, all long enough to get tickets, beside one constant text.
 	const query = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000),
 		t(url, rules) AS (SELECT 'https://a.com/a?k=1&p' || (i % 700) || '=1', '{"drop":["p' || (i % 700) || '"]' || ?1 || '}' FROM n)
 		SELECT sum(canonical_url(url, rules) = 'https://a.com/a?k=1' AND canonical_url(url, ?2) = replace(url, 'k=1&', '')) FROM t`
-	padding := strings.Repeat(" ", 500)
-	expect(t, db, 2000, query, padding, `{"drop":["k"]`+padding+`}`)
+	padding := strings.Repeat(" ", 16<<10)
+	Expect(t, db, 2000, query, padding, `{"drop":["k"]`+padding+`}`)
 }
 
-func TestPreparedStatementSeesNewRules(t *testing.T) {
-	statement, err := open(t, ":memory:").Preparex(`SELECT canonical_url('https://a.com/p?a=1&b=1', ?)`)
+func preparedStatementSeesNewRules(t *testing.T, d driver) {
+	statement, err := d.open(t, ":memory:").Preparex(`SELECT canonical_url('https://a.com/p?a=1&b=1', ?)`)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -142,22 +139,4 @@ func TestPreparedStatementSeesNewRules(t *testing.T) {
 			t.Errorf("dropping %s gives %q (%v)", drop, key, err)
 		}
 	}
-}
-
-func replaceCanonicalURL(t *testing.T, eval func([]byte, *canon.Rules, funcs.Arg, funcs.Arg) funcs.Result) {
-	function := &funcs.Functions[0]
-	original := function.Eval
-	t.Cleanup(func() { function.Eval = original })
-	function.Eval = eval
-}
-
-func TestPanicBecomesAnSQLError(t *testing.T) {
-	replaceCanonicalURL(t, func(buf []byte, _ *canon.Rules, _, _ funcs.Arg) funcs.Result {
-		return funcs.Result{Integer: int32(buf[0])}
-	})
-
-	db := open(t, ":memory:")
-	_, err := db.Exec(`SELECT canonical_url('a.com')`)
-	expectError(t, err, "canonical_url: internal error: runtime error: index out of range")
-	expect(t, db, 1, `SELECT same_page('a.com', 'A.com')`)
 }
