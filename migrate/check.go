@@ -55,7 +55,7 @@ type checker struct {
 func Check(ctx context.Context, db DB) (Health, error) {
 	c := checker{Health: Health{Checked: []string{}, Problems: []Problem{}}}
 	err := run(ctx, db, txn.Survey, nil, func(s *txn.Session) {
-		c.s, c.schema, c.version = s, schema.Read(s), int(s.Int("SELECT canonical_url_version()"))
+		c.s, c.schema, c.version = s, schema.ReadSticky(s), int(s.Int("SELECT canonical_url_version()"))
 		records := readRecords(s, c.schema)
 		for _, t := range c.schema.Tables() {
 			c.checkTable(t, findKeys(c.schema, t, records))

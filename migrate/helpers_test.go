@@ -12,6 +12,7 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/mattn/go-sqlite3"
 
+	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/migrate"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 	"github.com/canonurl/canonurl/sqlfunc"
@@ -39,7 +40,7 @@ func init() {
 			if err := conn.RegisterFunc("canonical_url", func(url string) string { return url }, true); err != nil {
 				return err
 			}
-			return conn.RegisterFunc("canonical_url_version", func() int { return 1 + shift }, true)
+			return conn.RegisterFunc("canonical_url_version", func() int { return canon.Version + shift }, true)
 		}})
 	}
 }

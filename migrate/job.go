@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/canonurl/canonurl/migrate/internal/merge"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 	"github.com/canonurl/canonurl/migrate/internal/txn"
@@ -14,6 +15,7 @@ import (
 // A job is the work on one key of one table, in one transaction.
 type job struct {
 	s       *txn.Session
+	tx      *txn.Tx
 	schema  *schema.Schema
 	table   *schema.Table
 	records []record
@@ -41,8 +43,13 @@ var hints = []struct{ cause, hint string }{
 	{"disk is full", "there must be room for a journal beside the file, and for a copy of the table in SQLITE_TMPDIR or TMPDIR"},
 }
 
-// run is session.Run, with advice for the errors that SQLite words tersely.
+// run is transact for code that still takes a Session.
 func run(ctx context.Context, db DB, mode txn.Mode, progress func(string), work func(*txn.Session)) error {
+	return transact(ctx, db, mode, progress, func(tx *txn.Tx) error { return txn.Sticky(tx, work) })
+}
+
+// transact is txn.Run, with advice for the errors that SQLite words tersely.
+func transact(ctx context.Context, db DB, mode txn.Mode, progress func(string), work func(*txn.Tx) error) error {
 	err := txn.Run(ctx, db, mode, progress, work)
 	for _, h := range hints {
 		if err != nil && strings.Contains(err.Error(), h.cause) {
@@ -71,13 +78,13 @@ func onKey(ctx context.Context, db DB, mode txn.Mode, key Key, work func(*job)) 
 		return Report{}, err
 	}
 	if mode == txn.Write && j.report.changed() {
-		j.report.SQL = j.s.Log
+		j.report.SQL = j.tx.Log
 	}
 	return j.report, nil
 }
 
 func openTable(s *txn.Session, name string) *job {
-	j := &job{s: s, schema: schema.Read(s), version: int(s.Int("SELECT canonical_url_version()")), file: fileName(s)}
+	j := &job{s: s, tx: s.Tx, schema: schema.ReadSticky(s), version: int(s.Int("SELECT canonical_url_version()")), file: fileName(s)}
 	switch o, ok := j.schema.Find(name, "table", "view"); {
 	case !ok:
 		s.Refuse("no such table: %s (the database has: %s)", name,
@@ -178,4 +185,14 @@ func (j *job) references() schema.References {
 		}
 	}
 	return refs
+}
+
+// keepingReferences runs work, and fails if it breaks a foreign key.
+func (j *job) keepingReferences(work func() error) error {
+	return txn.Sticky(j.tx, func(s *txn.Session) { merge.KeepingReferences(s, j.schema, func() { s.Fail(work()) }) })
+}
+
+// followRename tells the journal of a key the name that its table has today.
+func (j *job) followRename(k foundKey) error {
+	return txn.Sticky(j.tx, func(s *txn.Session) { merge.FollowRename(s, j.schema, k.record.ID, k.record.Table, j.table.Name) })
 }

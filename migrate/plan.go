@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
@@ -32,7 +33,7 @@ func rehearse(ctx context.Context, db DB, key Key, work func(*job)) (_ Report, e
 	if err := run(ctx, db, txn.Autocommit, key.Progress, func(s *txn.Session) {
 		file = fileName(s)
 		s.Stage("copying the database")
-		s.Doing("copying the database to "+folder, func() { s.CopyTo(path) })
+		s.Doing("copying the database to "+folder, func() { s.ExecAll("VACUUM main INTO " + sqltext.String(path)) })
 	}); err != nil {
 		return Report{}, err
 	}

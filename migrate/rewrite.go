@@ -33,7 +33,7 @@ func (j *job) rewrite(prepare func(*rewriting)) {
 				return index.SQL == "" || !holdsKeys(j.table, index)
 			})
 			for _, index := range doubtful {
-				j.schema.Drop(index.Object)
+				j.s.Fail(j.schema.Drop(index.Object))
 			}
 			prepare(r)
 			j.install(r)
@@ -54,10 +54,10 @@ func (j *job) rewrite(prepare func(*rewriting)) {
 func (j *job) takeOff(k foundKey) {
 	merge.FollowRename(j.s, j.schema, k.record.ID, k.record.Table, j.table.Name)
 	for _, guard := range k.guards {
-		j.schema.Drop(guard.Object)
+		j.s.Fail(j.schema.Drop(guard.Object))
 	}
 	if k.index.SQL != "" {
-		j.schema.Drop(k.index.Object)
+		j.s.Fail(j.schema.Drop(k.index.Object))
 	}
 }
 

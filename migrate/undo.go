@@ -19,7 +19,7 @@ func Undo(ctx context.Context, db DB, key Key) (Report, error) {
 		if j.remove(); !j.old.recorded() || !j.s.OK() {
 			return
 		}
-		if j.schema.Reload(); merge.Pending(j.s, j.schema, j.old.record.ID) {
+		if j.s.Fail(j.schema.Reload()); merge.Pending(j.s, j.schema, j.old.record.ID) {
 			j.table = j.schema.Table(j.table.Name)
 			journal := merge.Open(j.s, j.schema, j.references(), j.old.record.ID)
 			j.s.Doing("the merged rows cannot come back, so nothing was changed (--key-only removes only the key)",

@@ -13,7 +13,7 @@ import (
 func (j *Journal) withUpkeepOnly(tables []*schema.Table, events []schema.Verb, work func()) {
 	var originals, reduced []schema.Trigger
 	for _, t := range tables {
-		j.schema.RefuseShadowed(t)
+		j.s.Fail(j.schema.RefuseShadowed(t))
 		// All of them are made again, since triggers fire in the order of their making.
 		for _, trigger := range j.schema.Triggers(t.Name) {
 			if slices.Contains(events, trigger.Event) {

@@ -19,7 +19,7 @@ const indexExists = "idx IS NULL OR idx IN (SELECT name FROM main.sqlite_master)
 // Preserving runs work, which rebuilds t. It keeps the table's AUTOINCREMENT counter and
 // statistics, and fails if a view or trigger that could be compiled before no longer can.
 func Preserving(s *txn.Session, sc *schema.Schema, t *schema.Table, work func()) {
-	sc.RefuseShadowed(t)
+	s.Fail(sc.RefuseShadowed(t))
 	var working []schema.Object
 	for _, o := range sc.Objects {
 		if (o.Type == "view" || o.Type == "trigger") && compiles(s, o) == nil {
@@ -39,7 +39,7 @@ func Preserving(s *txn.Session, sc *schema.Schema, t *schema.Table, work func())
 			s.Exec("INSERT INTO main.%s (rowid, %s) SELECT * FROM %s WHERE %s", kept.table, kept.columns, rows, kept.stillExists)
 		}
 	}
-	refuseBroken(s, schema.Read(s), t, working)
+	refuseBroken(s, schema.ReadSticky(s), t, working)
 }
 
 func refuseBroken(s *txn.Session, sc *schema.Schema, t *schema.Table, working []schema.Object) {

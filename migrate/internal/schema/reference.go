@@ -51,31 +51,24 @@ func (refs References) With(ref Reference) References {
 // ForeignKeys returns the declared references whose parent table and columns exist.
 func (sc *Schema) ForeignKeys() References {
 	var refs References
-	for _, child := range sc.Tables() {
-		var rows []struct {
-			ID               int
-			Parent, From, To string
+	var ref Reference
+	rows := sc.pragmas.foreignKeys
+	for i, row := range rows {
+		if ref.Child, ref.Parent = sc.Table(row.Table), sc.Table(row.Parent); ref.Parent == nil {
+			continue
 		}
-		sc.s.Select(&rows, `SELECT id, "table" AS parent, "from", coalesce("to", '') AS "to"
-			FROM pragma_foreign_key_list(%s, 'main') ORDER BY id, seq`, sqltext.String(child.Name))
-		var ref Reference
-		for i, row := range rows {
-			if ref.Child, ref.Parent = child, sc.Table(row.Parent); ref.Parent == nil {
-				continue
+		from, _ := ref.Child.Column(row.From)
+		ref.From = append(ref.From, from)
+		if row.To == "" {
+			ref.To = ref.Parent.PrimaryKey
+		} else if to, ok := ref.Parent.Column(row.To); ok {
+			ref.To = append(ref.To, to)
+		}
+		if i+1 == len(rows) || rows[i+1].Seq == 0 {
+			if len(ref.To) == len(ref.From) {
+				refs = refs.With(ref)
 			}
-			from, _ := child.Column(row.From)
-			ref.From = append(ref.From, from)
-			if row.To == "" {
-				ref.To = ref.Parent.PrimaryKey
-			} else if to, ok := ref.Parent.Column(row.To); ok {
-				ref.To = append(ref.To, to)
-			}
-			if i+1 == len(rows) || rows[i+1].ID != row.ID {
-				if len(ref.To) == len(ref.From) {
-					refs = refs.With(ref)
-				}
-				ref = Reference{}
-			}
+			ref = Reference{}
 		}
 	}
 	return refs
@@ -89,6 +82,9 @@ func (sc *Schema) ParseReference(text string, parent *Table) (Reference, error) 
 			continue
 		}
 		child := sc.Table(o.Name)
+		if child == nil {
+			continue
+		}
 		for _, from := range slices.Concat(child.Columns, child.ID) {
 			ref := Reference{child, parent, []Column{from}, parent.Key()}
 			rest, ok := strings.CutPrefix(sqltext.Fold(text), sqltext.Fold(ref.String()))

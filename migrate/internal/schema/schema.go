@@ -26,10 +26,13 @@ func (o Object) Virtual() bool { return strings.HasPrefix(o.SQL, "CREATE VIRTUAL
 
 // Content returns the table that a full-text index takes its text from, which is "" for a
 // contentless one. It reports false for one that stores its text, and for any other object.
-func (o Object) Content() (table string, ok bool) {
+func (o Object) Content() (table string, ok bool) { return o.option("content") }
+
+// option returns an option of a full-text table.
+func (o Object) option(name string) (value string, ok bool) {
 	if o.uses("fts4", "fts5") {
 		for _, option := range sqltext.Scan(o.SQL).Inside().Split(",") {
-			if option.At(0).Is("content") && option.At(1).Is("=") {
+			if option.At(0).Is(name) && option.At(1).Is("=") {
 				return option.At(2).Value(), true
 			}
 		}
@@ -73,36 +76,45 @@ func (o Object) Create() string {
 type Schema struct {
 	Objects []Object
 
-	s        *txn.Session
+	tx       *txn.Tx
+	pragmas  pragmas
 	tables   map[string]*Table
 	triggers map[Object]Trigger
 }
 
-// Read lists the objects. Tables are described when they are first asked for.
-func Read(s *txn.Session) *Schema {
-	sc := &Schema{s: s, triggers: map[Object]Trigger{}}
-	sc.Reload()
-	return sc
+// Read reads the schema.
+func Read(tx *txn.Tx) (*Schema, error) {
+	sc := &Schema{tx: tx, triggers: map[Object]Trigger{}}
+	return sc, sc.Reload()
 }
 
-// Reload forgets what was read, and lists the objects again.
-func (sc *Schema) Reload() {
+// Reload forgets what was read, and reads the schema again.
+func (sc *Schema) Reload() (err error) {
 	sc.Objects, sc.tables = nil, map[string]*Table{}
-	sc.s.Select(&sc.Objects, `SELECT type, name, tbl_name, coalesce(sql, '') AS sql, temp FROM (
+	if err := sc.tx.Select(&sc.Objects, `SELECT type, name, tbl_name, coalesce(sql, '') AS sql, temp FROM (
 		SELECT *, 0 AS temp, rowid AS age FROM main.sqlite_master
-		UNION ALL SELECT *, 1, rowid FROM sqlite_temp_master) ORDER BY temp, age`)
+		UNION ALL SELECT *, 1, rowid FROM sqlite_temp_master) ORDER BY temp, age`); err != nil {
+		return err
+	}
+	sc.pragmas, err = readPragmas(sc.tx, sc.Objects)
+	return err
 }
 
-// Drop removes a trigger or index from the database and from sc.
-func (sc *Schema) Drop(o Object) {
-	if at := slices.Index(sc.Objects, o); at >= 0 {
-		sc.s.ExecAll(o.Drop())
-		sc.Objects = slices.Delete(sc.Objects, at, at+1)
+// Drop removes a trigger or index from the database and from sc, unless it is gone already.
+func (sc *Schema) Drop(o Object) error {
+	at := slices.Index(sc.Objects, o)
+	if at < 0 {
+		return nil
 	}
 	if t := sc.Table(o.Table); t != nil {
 		t.Indexes = slices.DeleteFunc(t.Indexes, func(index Index) bool { return index.Object == o })
 	}
+	sc.Objects = slices.Delete(sc.Objects, at, at+1)
+	return sc.tx.Exec(o.Drop())
 }
+
+// Shadow reports whether a table is one of those in which a virtual table keeps its data.
+func (sc *Schema) Shadow(name string) bool { return sqltext.Has(sc.pragmas.shadows, name) }
 
 // Dependents returns the triggers and written indexes of t, oldest first.
 func (sc *Schema) Dependents(t *Table) []Object {
@@ -159,10 +171,11 @@ func (sc *Schema) Tables() []*Table {
 
 // RefuseShadowed fails if a temporary object has t's name. Triggers name their
 // tables without a database, so they would reach the wrong one.
-func (sc *Schema) RefuseShadowed(t *Table) {
+func (sc *Schema) RefuseShadowed(t *Table) error {
 	for _, o := range sc.Objects {
 		if o.Temp && (o.Type == "table" || o.Type == "view") && sqltext.Same(o.Name, t.Name) {
-			sc.s.Refuse("the temporary %s %s hides the table of that name; drop it first", o.Type, o.Name)
+			return fmt.Errorf("the temporary %s %s hides the table of that name; drop it first", o.Type, o.Name)
 		}
 	}
+	return nil
 }

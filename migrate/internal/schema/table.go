@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -46,7 +45,7 @@ func (c Column) Affinity() string {
 		return "INT"
 	case has("CHAR", "CLOB", "TEXT"):
 		return "TEXT"
-	case has("BLOB") || declared == "" || declared == "ANY":
+	case has("BLOB") || declared == "":
 		return "BLOB"
 	}
 	return "NUMERIC"
@@ -145,90 +144,6 @@ func (t *Table) Key() []Column {
 
 // Ref names the table in SQL.
 func (t *Table) Ref() string { return sqltext.Main(t.Name) }
-
-func (sc *Schema) describe(o Object) *Table {
-	t := &Table{Object: o}
-	var rows []struct {
-		Name, Type, Dflt string
-		PK, Hidden       int
-	}
-	sc.s.Select(&rows, "SELECT name, type, coalesce(dflt_value, '') AS dflt, pk, hidden FROM pragma_table_xinfo(%s, 'main') WHERE hidden <> 1",
-		sqltext.String(o.Name))
-	definitions := sqltext.Scan(o.SQL).Inside().Split(",")
-	if o.Virtual() {
-		definitions = make([]sqltext.Tokens, len(rows))
-	}
-	keyOrder := map[string]int{}
-	for i, row := range rows[:min(len(rows), len(definitions))] {
-		c := Column{Name: row.Name, Type: row.Type, Default: row.Dflt, Definition: definitions[i], Stored: row.Hidden == 3}
-		c.Collation = cmp.Or(c.Definition.After("COLLATE").At(0).Value(), "BINARY")
-		if row.Hidden >= 2 {
-			c.Expression = c.Definition.After("AS").Inside()
-		}
-		t.Columns = append(t.Columns, c)
-		if keyOrder[c.Name] = row.PK; row.PK > 0 {
-			t.PrimaryKey = append(t.PrimaryKey, c)
-		}
-	}
-	slices.SortFunc(t.PrimaryKey, func(a, b Column) int { return keyOrder[a.Name] - keyOrder[b.Name] })
-	t.identify(sc.readIndexes(t))
-	return t
-}
-
-// readIndexes fills t.Indexes, and returns the terms of the primary key's index if there is one.
-func (sc *Schema) readIndexes(t *Table) (primary []Term) {
-	var rows []struct {
-		Index, Origin, Column, Coll string
-		Unique                      bool
-	}
-	sc.s.Select(&rows, `SELECT l.name AS "index", l.origin, l."unique", coalesce(x.name, '') AS "column", x.coll
-		FROM pragma_index_list(%s, 'main') AS l, pragma_index_xinfo(l.name, 'main') AS x
-		WHERE x.key ORDER BY l.name, x.seqno`, sqltext.String(t.Name))
-	var written []sqltext.Tokens
-	for i, row := range rows {
-		if i == 0 || row.Index != rows[i-1].Index {
-			o, _ := sc.Find(row.Index, "index")
-			o.Name = row.Index
-			tokens := sqltext.Scan(o.SQL)
-			written = tokens.Inside().Split(",")
-			t.Indexes = append(t.Indexes, Index{Object: o, Unique: row.Unique, Where: tokens.After("WHERE").In(o.SQL)})
-		}
-		index := &t.Indexes[len(t.Indexes)-1]
-		term := Term{Column: row.Column, SQL: sqltext.Name(row.Column), Collation: row.Coll}
-		if row.Column == "" && len(index.Terms) < len(written) {
-			expression := written[len(index.Terms)]
-			if last := len(expression) - 1; expression[last].Is("ASC", "DESC") {
-				expression = expression[:last]
-			}
-			term.SQL = expression.In(index.SQL)
-		}
-		if index.Terms = append(index.Terms, term); row.Origin == "pk" {
-			primary = index.Terms
-		}
-	}
-	return primary
-}
-
-func (t *Table) identify(primary []Term) {
-	t.WithoutRowid = sqltext.Scan(t.SQL).After(")").Find("WITHOUT") >= 0
-	switch {
-	case t.WithoutRowid:
-		for _, term := range primary {
-			c, _ := t.Column(term.Column)
-			c.Collation = term.Collation
-			t.ID = append(t.ID, c)
-		}
-	case len(t.PrimaryKey) == 1 && primary == nil:
-		t.ID = t.PrimaryKey
-	default:
-		for _, name := range rowidNames {
-			if !Holds(t.Columns, name) {
-				t.ID = []Column{{Name: name, Type: "INTEGER", Collation: "BINARY", Rowid: true}}
-				return
-			}
-		}
-	}
-}
 
 // UniqueOn reports whether no two rows can have the same values in columns.
 func (t *Table) UniqueOn(columns []Column) bool {

@@ -28,227 +28,234 @@ type Mode int
 const (
 	Glance     Mode = iota // only reads
 	Survey                 // reads, sorts and fills scratch tables
-	Autocommit             // a Survey with no transaction, for CopyTo
-	Write                  // takes the write lock
+	Autocommit             // a Survey with no transaction, for ATTACH and VACUUM INTO
+	Write                  // takes the write lock, with foreign keys off
 )
 
-// A Session is an open transaction. Like a bufio.Writer it keeps its first
-// error: later calls do nothing and return zero, and Run rolls back.
-type Session struct {
-	// Log is what Exec has run.
+// A Tx is an open transaction.
+type Tx struct {
+	// Log holds the statements that Exec and Write have run.
 	Log []string
 
 	ctx      context.Context
 	conn     *sqlx.Conn
 	progress func(stage string)
-	err      error
 	began    bool
-	restore  []string
+	restore  []string // gives the connection its settings back
 	scratch  []string
 }
 
 var mapper = reflectx.NewMapperFunc("db", strings.ToLower)
 
-// Run calls work in a transaction, and commits if mode is Write and nothing failed. progress, if not nil, hears each Stage.
-func Run(ctx context.Context, pool Pool, mode Mode, progress func(stage string), work func(*Session)) error {
+// Run calls work in a transaction, and commits if mode is Write and work succeeds. progress, if not nil, hears each Stage.
+func Run(ctx context.Context, pool Pool, mode Mode, progress func(stage string), work func(*Tx) error) error {
 	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return err
 	}
-	s := &Session{ctx: ctx, conn: &sqlx.Conn{Conn: conn, Mapper: mapper}, progress: progress}
-	defer s.release()
-	s.begin(mode)
-	if s.OK() {
-		work(s)
+	tx := &Tx{ctx: ctx, conn: &sqlx.Conn{Conn: conn, Mapper: mapper}, progress: progress}
+	defer tx.release()
+	if err = tx.begin(mode); err == nil {
+		err = work(tx)
 	}
-	if mode == Write {
-		for _, table := range s.scratch {
-			s.Exec("DROP TABLE %s", table)
-		}
-		// Once the commit starts its result must be heard, cancelled or not.
-		s.Fail(ctx.Err())
-		s.ctx = context.WithoutCancel(ctx)
-		s.Exec("COMMIT")
+	if err == nil && mode == Write {
+		err = tx.commit()
 	}
-	if s.err != nil && ctx.Err() != nil {
+	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return s.err
+	return err
 }
 
-func (s *Session) begin(mode Mode) {
-	if mode != Glance {
-		// The main cache also sizes the runs that other threads sort, so a small one is
-		// faster. The scratch tables are read at random, and want a large one.
-		s.set("main.cache_size", "-4000")
-		s.set("temp.cache_size", "-32000")
-		s.set("threads", strconv.Itoa(min(runtime.GOMAXPROCS(0), 2)))
-		s.set("automatic_index", "1")
+func (tx *Tx) begin(mode Mode) error {
+	if err := tx.configure(mode); err != nil || mode == Autocommit {
+		return err
 	}
-	switch mode {
-	case Glance:
-		s.Exec("BEGIN")
-	case Survey:
-		s.set("query_only", "0")
-		s.Exec("BEGIN")
-	case Autocommit:
-		s.set("query_only", "0")
-		return
-	case Write:
-		s.beginWrite()
+	var err error
+	if mode == Write {
+		tx.Log = append(tx.Log, "PRAGMA foreign_keys = OFF")
+		tx.Stage("waiting for the write lock")
+		err = tx.Exec("BEGIN IMMEDIATE")
+		tx.Stage("reading the table")
+	} else {
+		err = tx.Exec("BEGIN")
 	}
 	// A BEGIN that was cancelled may have succeeded; one that failed otherwise may have met the caller's own transaction.
-	s.began = s.OK() || s.ctx.Err() != nil
+	tx.began = err == nil || tx.ctx.Err() != nil
+	return err
 }
 
-func (s *Session) beginWrite() {
-	// Without a journal on disk, a rollback or a crash would damage the file.
-	journal := s.Text("PRAGMA main.journal_mode")
-	if journal == "off" || journal == "memory" {
-		s.set("main.journal_mode", "delete")
-		if s.Text("PRAGMA main.journal_mode") == "off" {
-			s.set("main.journal_mode", "memory")
+func (tx *Tx) configure(mode Mode) error {
+	if mode == Glance {
+		return nil
+	}
+	// The main cache also sizes the runs that other threads sort, so a small one is
+	// faster. The scratch tables are read at random, and want a large one.
+	settings := [][2]string{{"main.cache_size", "-4000"}, {"temp.cache_size", "-32000"},
+		{"threads", strconv.Itoa(min(runtime.GOMAXPROCS(0), 2))}, {"automatic_index", "1"}}
+	if mode == Write {
+		if err := tx.requireJournal(); err != nil {
+			return err
+		}
+		// RESET makes the connection read the statistics again.
+		tx.restore = append(tx.restore, "PRAGMA writable_schema = RESET")
+		settings = append(settings, [][2]string{{"writable_schema", "0"}, {"ignore_check_constraints", "0"}, {"foreign_keys", "0"}}...)
+	} else {
+		settings = append(settings, [2]string{"query_only", "0"})
+	}
+	for _, setting := range settings {
+		if err := tx.Set(setting[0], setting[1]); err != nil {
+			return err
 		}
 	}
-	s.set("writable_schema", "0")
-	// This makes the connection read the statistics again.
-	s.restore = append(s.restore, "PRAGMA writable_schema = RESET")
-	s.set("ignore_check_constraints", "0")
-	s.remember("foreign_keys")
-	s.Exec("PRAGMA foreign_keys = OFF")
-	s.Stage("waiting for the write lock")
-	s.Exec("BEGIN IMMEDIATE")
-	s.Stage("reading the table")
+	return nil
 }
 
-func (s *Session) remember(pragma string) {
-	if value := s.Text("PRAGMA %s", pragma); s.OK() {
-		s.restore = append(s.restore, "PRAGMA "+pragma+" = "+value)
+// requireJournal turns on a journal on disk, without which a rollback or a crash would damage the file.
+func (tx *Tx) requireJournal() error {
+	journal, err := tx.Text("PRAGMA main.journal_mode")
+	if err != nil || journal != "off" && journal != "memory" {
+		return err
 	}
+	// A database in memory ignores the second.
+	if err := tx.Set("main.journal_mode", "memory"); err != nil {
+		return err
+	}
+	return tx.Set("main.journal_mode", "delete")
 }
 
-func (s *Session) set(pragma, value string) {
-	s.remember(pragma)
-	s.unlogged("PRAGMA " + pragma + " = " + value)
+// Set gives a pragma a value until the connection is handed back.
+func (tx *Tx) Set(pragma, value string) error {
+	old, err := tx.Text("PRAGMA " + pragma)
+	if err != nil {
+		return err
+	}
+	tx.restore = append(tx.restore, "PRAGMA "+pragma+" = "+old)
+	_, err = tx.conn.ExecContext(tx.ctx, "PRAGMA "+pragma+" = "+value)
+	return err
 }
 
-func (s *Session) release() {
-	ctx := context.WithoutCancel(s.ctx)
-	if s.began {
+func (tx *Tx) commit() error {
+	for _, table := range tx.scratch {
+		if err := tx.Exec("DROP TABLE " + table); err != nil {
+			return err
+		}
+	}
+	if err := tx.ctx.Err(); err != nil {
+		return err
+	}
+	// Once the commit starts its result must be heard, cancelled or not.
+	tx.ctx = context.WithoutCancel(tx.ctx)
+	return tx.Exec("COMMIT")
+}
+
+func (tx *Tx) release() {
+	ctx := context.WithoutCancel(tx.ctx)
+	if tx.began {
 		// This fails, harmlessly, after a commit and when SQLite has rolled back by itself.
-		_, _ = s.conn.ExecContext(ctx, "ROLLBACK")
+		_, _ = tx.conn.ExecContext(ctx, "ROLLBACK")
 	}
-	for _, statement := range slices.Backward(s.restore) {
-		if _, err := s.conn.ExecContext(ctx, statement); err != nil {
-			_ = s.conn.Raw(func(any) error { return driver.ErrBadConn }) // keeps it out of the pool
+	for _, statement := range slices.Backward(tx.restore) {
+		if _, err := tx.conn.ExecContext(ctx, statement); err != nil {
+			_ = tx.conn.Raw(func(any) error { return driver.ErrBadConn }) // keeps it out of the pool
 			break
 		}
 	}
-	_ = s.conn.Close()
-}
-
-// OK reports whether nothing has failed.
-func (s *Session) OK() bool { return s.err == nil }
-
-// Fail records err, unless it is nil or something failed before.
-func (s *Session) Fail(err error) {
-	if s.err == nil {
-		s.err = err
-	}
-}
-
-// Refuse fails with a message.
-func (s *Session) Refuse(format string, args ...any) { s.Fail(fmt.Errorf(format, args...)) }
-
-// Doing runs work, and puts what before any error that it causes.
-func (s *Session) Doing(what string, work func()) {
-	if !s.OK() {
-		return
-	}
-	if work(); !s.OK() {
-		s.err = fmt.Errorf("%s: %w", what, s.err)
-	}
+	_ = tx.conn.Close()
 }
 
 // Stage announces a step that may take long.
-func (s *Session) Stage(format string, args ...any) {
-	if s.OK() && s.progress != nil {
-		s.progress(fmt.Sprintf(format, args...))
+func (tx *Tx) Stage(format string, args ...any) {
+	if tx.progress != nil {
+		tx.progress(fmt.Sprintf(format, args...))
 	}
 }
 
-// Exec runs and logs a statement, and returns how many rows it wrote. Values are
+// Write runs and logs a statement, and returns how many rows it wrote. Values are
 // quoted into the text, not bound, so that the log is a script that can be run.
-func (s *Session) Exec(format string, args ...any) int64 {
-	if !s.OK() {
-		return 0
+func (tx *Tx) Write(statement string) (rows int64, err error) {
+	result, err := tx.conn.ExecContext(tx.ctx, statement)
+	if err != nil {
+		return 0, err
 	}
-	statement := fmt.Sprintf(format, args...)
-	result, err := s.conn.ExecContext(s.ctx, statement)
-	if s.Fail(err); err != nil {
-		return 0
-	}
-	s.Log = append(s.Log, statement)
-	rows, err := result.RowsAffected()
-	s.Fail(err)
-	return rows
+	tx.Log = append(tx.Log, statement)
+	return result.RowsAffected()
 }
 
-// ExecAll runs finished statements.
-func (s *Session) ExecAll(statements ...string) {
+// Exec is Write for several statements. It stops at the first that fails.
+func (tx *Tx) Exec(statements ...string) error {
 	for _, statement := range statements {
-		s.Exec("%s", statement)
+		if _, err := tx.Write(statement); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
-func (s *Session) unlogged(statement string, args ...any) {
-	if s.OK() {
-		_, err := s.conn.ExecContext(s.ctx, statement, args...)
-		s.Fail(err)
+// Try runs work in a savepoint, and takes back what it did unless it returns true and no error.
+// failure is the error of work, after which the transaction can go on. After err it cannot.
+func (tx *Tx) Try(work func() (keep bool, err error)) (failure, err error) {
+	logged, scratch := len(tx.Log), len(tx.scratch)
+	if err := tx.Exec("SAVEPOINT canonurl_try"); err != nil {
+		return nil, err
 	}
+	keep, failure := work()
+	if keep && failure == nil {
+		return nil, tx.Exec("RELEASE canonurl_try")
+	}
+	if err := tx.Exec("ROLLBACK TO canonurl_try", "RELEASE canonurl_try"); err != nil {
+		if failure != nil { // it has rolled back the whole transaction, as RAISE(ROLLBACK) and a full disk do
+			return nil, failure
+		}
+		return nil, err
+	}
+	tx.Log, tx.scratch = tx.Log[:logged], tx.scratch[:scratch]
+	return failure, nil
 }
-
-// CopyTo writes a copy of the database, rowids included, to a new file.
-func (s *Session) CopyTo(path string) { s.unlogged("VACUUM main INTO ?", path) }
 
 // Compiles returns the error, if any, from preparing a statement.
-func (s *Session) Compiles(statement string) error {
-	prepared, err := s.conn.PrepareContext(s.ctx, statement)
+func (tx *Tx) Compiles(statement string) error {
+	// EXPLAIN, since some drivers prepare nothing until a statement runs.
+	rows, err := tx.conn.QueryContext(tx.ctx, "EXPLAIN "+statement)
 	if err != nil {
-		s.Fail(s.ctx.Err())
 		return err
 	}
-	return prepared.Close()
+	rows.Next()
+	return errors.Join(rows.Err(), rows.Close())
 }
 
 // Select appends the rows of a query to the slice that dest points to.
-func (s *Session) Select(dest any, format string, args ...any) {
-	if s.OK() {
-		s.Fail(s.conn.SelectContext(s.ctx, dest, fmt.Sprintf(format, args...)))
-	}
+func (tx *Tx) Select(dest any, query string, args ...any) error {
+	return tx.conn.SelectContext(tx.ctx, dest, query, args...)
 }
 
-// Int returns the first value of a query, or 0 if it has no row.
-func (s *Session) Int(format string, args ...any) int64 { return first[int64](s, format, args...) }
+// Int returns the first value of a query, or 0 if that is NULL or there is no row.
+func (tx *Tx) Int(query string, args ...any) (int64, error) { return first[int64](tx, query, args) }
 
-// Text returns the first value of a query, or "" if it has no row.
-func (s *Session) Text(format string, args ...any) string { return first[string](s, format, args...) }
+// Text returns the first value of a query, or "" if that is NULL or there is no row.
+func (tx *Tx) Text(query string, args ...any) (string, error) { return first[string](tx, query, args) }
 
-func first[T any](s *Session, format string, args ...any) T {
+// Exists reports whether a query has a row.
+func (tx *Tx) Exists(query string, args ...any) (bool, error) {
+	return first[bool](tx, "SELECT EXISTS ("+query+")", args)
+}
+
+func first[T any](tx *Tx, query string, args []any) (T, error) {
 	var value sql.Null[T]
-	if s.OK() {
-		if err := s.conn.GetContext(s.ctx, &value, fmt.Sprintf(format, args...)); !errors.Is(err, sql.ErrNoRows) {
-			s.Fail(err)
-		}
+	err := tx.conn.GetContext(tx.ctx, &value, query, args...)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = nil
 	}
-	return value.V
+	return value.V, err
 }
 
 // Scratch creates a temporary table that lasts until the transaction ends. Its
 // name is returned without "temp.", which statements in triggers do not take.
-func (s *Session) Scratch(purpose, definition string) string {
-	name := fmt.Sprintf("_canonurl_%s_%d", purpose, len(s.scratch)+1)
-	s.scratch = append(s.scratch, name)
-	s.Exec("CREATE TEMP TABLE %s %s", name, definition)
-	return name
+func (tx *Tx) Scratch(purpose, definition string) (name string, err error) {
+	name = fmt.Sprintf("_canonurl_%s_%d", purpose, len(tx.scratch)+1)
+	if err := tx.Exec("CREATE TEMP TABLE " + name + " " + definition); err != nil {
+		return "", err
+	}
+	tx.scratch = append(tx.scratch, name)
+	return name, nil
 }
