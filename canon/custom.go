@@ -1,79 +1,113 @@
 package canon
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
-// lists holds the parameter names that the user gave, for every host or for one.
-type lists struct {
-	drop, keep *sites.Names
-	only       *sites.Names // nil if not given
-}
-
-type verdict uint8
-
-const (
-	undecided verdict = iota
-	keep
-	drop
-)
-
-// forHost returns the lists of host or of its nearest parent domain, or nil.
-func (r *Rules) forHost(host string) *lists {
-	if r.hosts == nil {
-		return nil
+// findOwnSite starts a round under the user's rules: it finds their entry for the host, and so its profile.
+func (k *keyer) findOwnSite() (host *sites.Host, subdomain string) {
+	k.own, k.profile = layer{}, k.rules.general.Profile
+	if host, subdomain = k.lookupOwn(k.Host); host == nil {
+		return nil, ""
 	}
-	for host = strings.TrimSuffix(host, "."); ; {
-		if r.hostLengths&hostLengthBit(host) != 0 && len(host) <= maxDomainLength && r.hosts[host] != nil {
-			return r.hosts[host]
-		}
-		dot := strings.IndexByte(host, '.')
-		if dot < 0 {
-			return nil
-		}
-		host = host[dot+1:]
+	site := host.Site()
+	if k.profile = cmp.Or(site.Profile, k.profile); site.Replace && k.profile != strict {
+		return nil, "" // it acts in the built-in layer
 	}
+	k.own.site = site
+	return host, subdomain
 }
 
-const maxDomainLength = 253
-
-func hostLengthBit(host string) uint64 { return 1 << (len(host) % 64) }
-
-// carryOver reports whether the lists for one host, if it has any, are those for the other too.
-func (r *Rules) carryOver(from, to string) bool {
-	own := r.forHost(from)
-	return own == nil || own == r.forHost(to)
+func (k *keyer) lookupOwn(name string) (host *sites.Host, subdomain string) {
+	if k.rules.hosts == nil {
+		return nil, ""
+	}
+	host, subdomain = k.rules.hosts.Lookup(strings.TrimSuffix(name, "."))
+	k.unsettled = k.unsettled || host != nil && k.rules.mayUnsettle
+	return host, subdomain
 }
 
-// verdict is what the user's lists say of a parameter. A host's lists, which may be nil, beat the general ones,
-// and keep beats drop.
-func (r *Rules) verdict(host *lists, name string) verdict {
-	if host != nil {
-		switch {
-		case host.keep.Has(name) || host.only != nil && host.only.Has(name):
-			return keep
-		case host.drop.Has(name) || host.only != nil && !r.keep.Has(name):
-			return drop
+// replacement returns the user's entry that replaces known, which may be nil, or else known itself.
+// A wildcard does not replace a host that is known by its full name.
+func (k *keyer) replacement(known *sites.Host, knownSubdomain string) (host *sites.Host, subdomain string) {
+	if own, subdomain := k.lookupOwn(k.Host); own != nil && own.Site().Replace && (known == nil || knownSubdomain != "" || subdomain == "") {
+		return own, subdomain
+	}
+	if known != nil && known.Home != known.Pattern {
+		home := strings.TrimLeft(known.Home, "*")
+		if home != known.Home {
+			home = k.Join(knownSubdomain, home)
+		}
+		if own, _ := k.lookupOwn(home); own != nil && own.Site().Replace { // which does not list this alias
+			return nil, ""
 		}
 	}
-	switch {
-	case r.keep.Has(name):
-		return keep
-	case r.drop.Has(name):
-		return drop
-	}
-	return undecided
+	return known, knownSubdomain
 }
 
-// dropCustomPairs applies the user's lists alone, and leaves the rest of the query as it is.
-func (k *keyer) dropCustomPairs() {
-	hostRules := k.rules.forHost(k.Host)
+// applyOwnSite applies the user's aliases and pages. host may be nil.
+func (k *keyer) applyOwnSite(host *sites.Host, subdomain string, pairs []pair) outcome {
+	if host != nil && k.applyHost(k.own.site, host, subdomain) {
+		return redirected
+	}
+	result := k.applyPages(&k.own, &k.rules.general, subdomain, pairs)
+	k.unsettled = k.unsettled || k.own.platform != nil
+	return result
+}
+
+// mayMoveTo reports whether a built-in rule may change the host. It may not if the user's entry would be left behind,
+// or would change the host back.
+func (k *keyer) mayMoveTo(name string) bool {
+	host, subdomain := k.lookupOwn(name)
+	return k.own.site == nil || host != nil && host.Site() == k.own.site && !host.Moves(name, subdomain)
+}
+
+// byOwnLists returns Keep, Drop or Undecided.
+func (k *keyer) byOwnLists(name, value string) sites.Verdict {
+	verdict := k.own.judge(&k.rules.general, name, value)
+	if verdict == sites.Unlisted {
+		return sites.Drop
+	}
+	return verdict
+}
+
+// dropsEverywhere reports whether the user's general lists drop p.
+func (k *keyer) dropsEverywhere(p *pair) bool {
+	return k.rules.custom && !k.isCompound(p) && k.rules.general.Judge(p.name, p.value()) == sites.Drop
+}
+
+// applyOwnRulesOnly is a round under the strict profile, which has no built-in knowledge and leaves the pairs
+// that stay as they are written.
+func (k *keyer) applyOwnRulesOnly(host *sites.Host, subdomain string, pairs []pair) outcome {
+	k.applyStrict()
+	steps := k.steps
+	k.steps = nil // the pairs are read in their normal form, which this key does not get
+	pairs = k.splitQuery(pairs)
+	if k.steps = steps; k.isSigned(pairs) {
+		return k.leaveAlone("signed", "only the strict rules apply")
+	}
+	if result := k.applyOwnSite(host, subdomain, pairs); result != settled {
+		return result
+	}
+	if k.Query != "" {
+		k.dropOwnPairs()
+	}
+	if k.Fragment != "" {
+		k.applyFragmentRules()
+	}
+	return settled
+}
+
+func (k *keyer) dropOwnPairs() {
 	pairs := strings.Split(k.Query[1:], "&")
 	kept := pairs[:0]
 	for _, whole := range pairs {
-		if name := k.decodeForm(before(whole, '=')); !strings.Contains(whole, ";") && k.rules.verdict(hostRules, name) == drop {
+		name, value, _ := strings.Cut(whole, "=")
+		value = k.End(appendNormalized(k.Begin(), value, rawInValue))
+		if !strings.Contains(whole, ";") && k.byOwnLists(k.decodeForm(name), value) == sites.Drop {
 			k.note("custom", whole)
 		} else {
 			kept = append(kept, whole)

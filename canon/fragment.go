@@ -10,14 +10,15 @@ import (
 
 // filterFragment drops a fragment that only points into the page.
 func (k *keyer) filterFragment() {
-	if k.rules.profile != strict {
+	if k.profile != strict {
 		k.normalizeEscapes(&k.Fragment, unreservedAndMarks)
 	}
 	fragment := k.Fragment
-	if k.rules.fragments == autoFragments {
+	isJudged := k.fragments == autoFragments || k.fragments == contentFragments
+	if isJudged {
 		fragment, _, _ = strings.Cut(fragment, ":~:")
 	}
-	if fragment == "#" || k.rules.fragments == dropFragments || k.rules.fragments == autoFragments && !k.choosesPage(fragment[1:]) {
+	if fragment == "#" || k.fragments == dropFragments || isJudged && !k.choosesPage(fragment[1:]) {
 		fragment = ""
 	}
 	k.set("fragment", &k.Fragment, fragment)
@@ -29,7 +30,7 @@ func (k *keyer) choosesPage(fragment string) bool {
 	switch {
 	case fragment == "/" || fragment == "!" || fragment == "!/" || fragment == "?" || isAllTrackers(fragment) || isShareMark(fragment):
 		return false
-	case k.site != nil && k.site.Fragments, routeMarks.Any(fragment), isState(fragment):
+	case k.fragments == contentFragments, routeMarks.Any(fragment), isState(fragment):
 		return true
 	case fragment == "slide1" || fragment == "slide-1", ascii.Digit.All(fragment) && fragment == lastSegment(k.Path):
 		return false // where the page opens anyway
@@ -40,7 +41,7 @@ func (k *keyer) choosesPage(fragment string) bool {
 func isAllTrackers(fragment string) bool {
 	for whole := range strings.SplitSeq(strings.TrimPrefix(fragment, "?"), "&") {
 		name, value, hasValue := strings.Cut(whole, "=")
-		if !hasValue || strings.ContainsAny(value, "#;") || !sites.IsTracker(name, value) && !sites.FragmentTrackers.Match(name, value) {
+		if !hasValue || strings.ContainsAny(value, "#;") || !isTracker(name, value) && !sites.FragmentTrackers.Match(name, value) {
 			return false
 		}
 	}

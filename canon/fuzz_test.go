@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
 func mustRules(t testing.TB, spec string) *canon.Rules {
@@ -81,9 +80,10 @@ func seeds(t testing.TB) []string {
 	for _, line := range readLines(t, "../testdata/pairs.tsv")[1:] {
 		urls = append(urls, strings.Split(line, "\t")[1:3]...)
 	}
-	for _, site := range sites.Sites() {
-		for _, page := range site.Pages {
-			urls = append(urls, strings.Fields(page.Example)...)
+	for _, spec := range siteFiles(t) {
+		for _, example := range examplesOf(spec) {
+			words := strings.Fields(example)
+			urls = append(urls, words[0], words[2])
 		}
 	}
 	return urls

@@ -39,7 +39,7 @@ func (k *keyer) finishReading(raw string, reason Reason) Reason {
 	if reason == "" && !k.HasHost && !k.isHostlessURL() {
 		reason = NotAScheme
 	}
-	if (reason == NoScheme || reason == NotAScheme) && k.rules.profile != strict && k.parseWithoutScheme(raw) {
+	if (reason == NoScheme || reason == NotAScheme) && k.rules.general.Profile != strict && k.parseWithoutScheme(raw) {
 		k.note("no-scheme", "https assumed")
 		reason = ""
 	}

@@ -15,7 +15,13 @@ import (
 type keyer struct {
 	whatwg.Parser
 	rules *Rules
-	site  *sites.Site // nil for an unknown host
+	layer       // the built-in rules for the URL
+	own   layer // the user's
+	// profile is that of the host, and fragments that of the page.
+	profile   sites.Profile
+	fragments sites.FragmentPolicy
+	// unsettled says that the user's rules took a part, after which the key might not be its own key.
+	unsettled bool
 	// source is the text that was parsed last. Going back to it is rare, and cheaper than keeping copies.
 	source checkpoint
 	steps  *[]Step // nil unless explaining
@@ -43,18 +49,49 @@ func (k *keyer) makeKey(raw string) Reason {
 	if reason := k.read(raw); reason != "" {
 		return reason
 	}
-	if k.Kind != whatwg.Web || k.rules.profile == strict {
-		k.applyStrict()
-		if k.Kind == whatwg.Web && k.rules.custom {
-			k.applyCustomOnly()
-		}
-	} else if k.applyDefault() && k.rules.profile == loose {
-		k.applyLoose()
+	first := k.source
+	if k.applyProfile(); k.unsettled {
+		k.settle(first)
 	}
 	if k.Size() > MaxLength { // so that a key always has a key
 		return KeyTooLong
 	}
 	return ""
+}
+
+func (k *keyer) applyProfile() {
+	k.profile = k.rules.general.Profile
+	if k.Kind != whatwg.Web || k.profile == strict && !k.rules.custom {
+		k.applyStrict()
+	} else if k.applyRounds() && k.profile == loose {
+		k.applyLoose()
+	}
+}
+
+// settle applies the rules to their own result until it stays the same. If it never does, the user's rules
+// contradict each other or the built-in ones, and the URL that was read first gets the strict rules only.
+func (k *keyer) settle(first checkpoint) {
+	key := k.Text()
+	if key == first.url {
+		return
+	}
+	for range maxRedirects {
+		if len(key) > MaxLength || k.parse(key) != "" {
+			break
+		}
+		k.applyProfile()
+		previous := key
+		if key = k.Text(); key == previous {
+			return
+		}
+	}
+	k.giveUp(first)
+}
+
+func (k *keyer) giveUp(first checkpoint) {
+	k.restore(first)
+	k.note("loop", "wrappers or rewrites go on too long, so only the strict rules apply")
+	k.applyStrict()
 }
 
 func (k *keyer) applyStrict() {
@@ -68,24 +105,9 @@ func (k *keyer) applyStrict() {
 	}
 }
 
-// applyCustomOnly applies the user's own lists, and nothing else, on top of the strict rules.
-func (k *keyer) applyCustomOnly() {
-	if k.Query != "" {
-		silent := *k
-		silent.steps, silent.Scratch = nil, ascii.Scratch{}
-		defer silent.Release()
-		if silent.isSigned(silent.splitQuery(nil)) {
-			return
-		}
-		k.dropCustomPairs()
-	}
-	if k.Fragment != "" && k.rules.fragments != keepFragments {
-		k.filterFragment()
-	}
-}
-
-// applyDefault reports false if the URL could have the strict rules only.
-func (k *keyer) applyDefault() bool {
+// applyRounds applies the rules, and again each time that they make another URL of it.
+// It reports false if the URL could have the strict rules only.
+func (k *keyer) applyRounds() bool {
 	first := k.source
 	for range maxRedirects + 1 {
 		var result outcome
@@ -102,9 +124,7 @@ func (k *keyer) applyDefault() bool {
 			return false
 		}
 	}
-	k.restore(first)
-	k.note("wrapper", "nested too deep, so left as it is")
-	k.applyStrict()
+	k.giveUp(first)
 	return false
 }
 
@@ -119,8 +139,16 @@ func (k *keyer) applyRulesToPairs() outcome {
 	return k.applyRules((*list)[:0])
 }
 
-// applyRules is one round of the default rules. pairs is empty room.
+// applyRules is one round of the rules. pairs is empty room.
 func (k *keyer) applyRules(pairs []pair) outcome {
+	k.layer = layer{}
+	var ownHost *sites.Host
+	var ownSubdomain string
+	if k.rules.custom {
+		if ownHost, ownSubdomain = k.findOwnSite(); k.profile == strict {
+			return k.applyOwnRulesOnly(ownHost, ownSubdomain, pairs)
+		}
+	}
 	if k.Userinfo != "" {
 		k.normalizeEscapes(&k.Userinfo, unreserved)
 	}
@@ -128,26 +156,31 @@ func (k *keyer) applyRules(pairs []pair) outcome {
 	k.tidyPath()
 	if k.Query != "" {
 		if pairs = k.splitQuery(pairs); k.isSigned(pairs) {
-			k.restore(k.source)
-			k.note("signed", "only the strict rules apply")
-			return untouchable
+			return k.leaveAlone("signed", "only the strict rules apply")
 		}
 	}
-	page, result := k.applySite(pairs)
-	if result == untouchable {
-		k.restore(k.source)
-		k.note("wrapper", "no single http or https target, so only the strict rules apply")
+	if k.rules.custom {
+		if result := k.applyOwnSite(ownHost, ownSubdomain, pairs); result != settled {
+			return result
+		}
 	}
-	if result != settled {
+	if result := k.applyKnownSite(pairs); result != settled {
 		return result
 	}
 	if k.Query != "" {
-		k.filterQuery(pairs, page)
+		k.filterQuery(pairs)
 	}
 	if k.Fragment != "" {
-		k.filterFragment()
+		k.applyFragmentRules()
 	}
 	return settled
+}
+
+// leaveAlone takes back all changes since the URL was read or unwrapped.
+func (k *keyer) leaveAlone(rule, why string) outcome {
+	k.restore(k.source)
+	k.note(rule, why)
+	return untouchable
 }
 
 func (k *keyer) trimHostDot() {

@@ -10,7 +10,7 @@ import (
 // maxFolds bounds the rounds on a URL in which each fold uncovers another.
 const maxFolds = 4
 
-// applyLoose folds the usual variants of a page into one. It follows applyDefault.
+// applyLoose folds the usual variants of a page into one. It follows applyRounds.
 func (k *keyer) applyLoose() {
 	start := k.source
 	for folds := 0; ; folds++ {
@@ -27,9 +27,12 @@ func (k *keyer) applyLoose() {
 		}
 		k.set("loose-host", &k.Host, host)
 		k.set("loose-path", &k.Path, path)
-		if folds == maxFolds || !k.applyDefault() {
+		if folds == maxFolds || !k.applyRounds() {
 			k.restore(start)
-			k.applyDefault()
+			k.applyRounds()
+			return
+		}
+		if k.profile != loose { // the new host has a profile of its own
 			return
 		}
 	}
@@ -90,9 +93,9 @@ func (k *keyer) withoutAMP(path string) string {
 func (f *queryFilter) isLooseNoise(p *pair) bool {
 	name, value := p.name, p.value()
 	switch {
-	case f.site != nil && f.site.DropsLoosely(name, value), f.page != nil && f.page.DropsLoosely(name, value):
+	case f.own.dropsLoosely(name, value) || f.rules.general.Loose.Match(name, value) || f.dropsLoosely(name, value):
 		return true
-	case f.site != nil && f.site.Keeps(name): // but a forge's known pages have no branch to choose
+	case f.site != nil && f.site.Keep.Match(name, value): // but a forge's known pages have no branch to choose
 		return name == "ref" && f.page != nil && f.namesASource(value)
 	case f.page != nil && !f.page.Article:
 		return false
@@ -100,9 +103,14 @@ func (f *queryFilter) isLooseNoise(p *pair) bool {
 		return f.refMayBeNoise()
 	}
 	isResubmission := len(p.text) == 1 // such as "?1", added to get past a check for duplicates
-	noise := isResubmission && !f.isScript() || sites.LooseTrackers.Match(name, value) ||
+	noise := isResubmission && !f.isScript() || builtin.general.Loose.Match(name, value) ||
 		!sites.ChoosesArticlePart(name, value) && !sites.ChoosesProduct.Has(name) && f.isPost()
 	return noise && !f.isAPI()
+}
+
+func (l *layer) dropsLoosely(name, value string) bool {
+	return l.page != nil && l.page.Loose.Match(name, value) || l.site != nil && l.site.Loose.Match(name, value) ||
+		l.platform != nil && l.platform.Loose.Match(name, value)
 }
 
 func (f *queryFilter) isPost() bool {

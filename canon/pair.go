@@ -15,7 +15,7 @@ type pair struct {
 	text    string // the whole pair, which may lack "="
 	name    string // decoded
 	valueAt int32
-	place   int32 // in the query
+	place   int32 // among all that "&" separates in the query, from 0
 }
 
 func (p *pair) value() string { return p.text[p.valueAt:] }
@@ -50,7 +50,7 @@ var irregular = ascii.Of("%;+")
 
 // splitQuery appends the query's pairs to pairs, but for empty ones.
 func (k *keyer) splitQuery(pairs []pair) []pair {
-	for rest := k.Query; rest != ""; {
+	for rest, place := k.Query, int32(0); rest != ""; place++ {
 		whole := rest[1:]
 		if k.MayHold(whatwg.Ampersand) {
 			whole = before(whole, '&')
@@ -70,7 +70,7 @@ func (k *keyer) splitQuery(pairs []pair) []pair {
 		}
 		pairs = append(pairs, pair{})
 		p := &pairs[len(pairs)-1]
-		p.text, p.name, p.valueAt, p.place = whole, whole[:equals], int32(min(equals+1, len(whole))), int32(len(pairs))
+		p.text, p.name, p.valueAt, p.place = whole, whole[:equals], int32(min(equals+1, len(whole))), place
 		if isIrregular {
 			p.name = k.decodeForm(p.name)
 		}

@@ -24,7 +24,7 @@ type patternRules struct {
 type authority struct{ host, port string }
 
 // compilePatterns also puts the placeholder and the routes of s in normal form.
-func (s *spec) compilePatterns() (p patternRules, err error) {
+func (s *Spec) compilePatterns() (p patternRules, err error) {
 	if s.Placeholder != nil {
 		p.placeholder = *s.Placeholder
 		if p.placeholder == "" || len(p.placeholder) > maxPlaceholder {

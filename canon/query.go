@@ -19,8 +19,6 @@ func (l *lazy) get(compute func() bool) bool {
 // queryFilter decides which pairs do not choose the page.
 type queryFilter struct {
 	*keyer
-	page       *sites.Page
-	hostRules  *lists
 	api        lazy
 	article    lazy
 	post       lazy
@@ -28,12 +26,9 @@ type queryFilter struct {
 	hasContent bool // a pair other than ref is kept
 }
 
-// filterQuery makes the pairs that choose the page the query. page may be nil.
-func (k *keyer) filterQuery(pairs []pair, page *sites.Page) {
-	f := queryFilter{keyer: k, page: page}
-	if k.rules.custom {
-		f.hostRules = k.rules.forHost(k.Host)
-	}
+// filterQuery makes the pairs that choose the page the query.
+func (k *keyer) filterQuery(pairs []pair) {
+	f := queryFilter{keyer: k}
 	// Whether ref goes depends on what else stays, so it is judged last.
 	for i := range pairs {
 		if pairs[i].name != "ref" && f.judge(&pairs[i]) {
@@ -54,71 +49,100 @@ func (k *keyer) filterQuery(pairs []pair, page *sites.Page) {
 
 // judge empties p if it goes, and reports whether the default profile keeps it.
 func (f *queryFilter) judge(p *pair) (keptByDefault bool) {
-	decision, rule := f.byDefault(p)
-	keptByDefault = decision != drop
-	if decision == undecided && f.rules.profile == loose && f.isLooseNoise(p) {
-		decision, rule = drop, "loose-parameter"
+	verdict, rule := f.byDefault(p)
+	keptByDefault = verdict == sites.Keep || verdict == sites.Undecided
+	if verdict == sites.Undecided && f.profile == loose && f.isLooseNoise(p) {
+		verdict, rule = sites.Drop, "loose-parameter"
 	}
-	if decision == drop {
+	if verdict == sites.Drop || verdict == sites.Unlisted {
 		f.note(rule, p.text)
 		p.text = ""
 	}
 	return keptByDefault
 }
 
-func (f *queryFilter) byDefault(p *pair) (decision verdict, rule string) {
+// byDefault returns Keep for a pair that no profile may drop, Drop for known noise, and Unlisted for a pair
+// that goes only because its kind of page has no use for it.
+func (f *queryFilter) byDefault(p *pair) (verdict sites.Verdict, rule string) {
 	if f.isCompound(p) {
-		return keep, ""
+		return sites.Keep, ""
 	}
+	name, value := p.name, p.value()
 	if f.rules.custom {
-		if decision := f.rules.verdict(f.hostRules, p.name); decision != undecided {
-			return decision, "custom"
+		if verdict := f.byOwnLists(name, value); verdict != sites.Undecided {
+			return verdict, "custom"
 		}
 	}
-	if f.site != nil && f.site.Keeps(p.name) {
-		return undecided, ""
-	}
-	if sites.IsTracker(p.name, p.value()) {
-		return drop, "tracker"
-	}
-	if f.site != nil {
-		if rule := f.bySite(p); rule != "" {
-			return drop, rule
+	verdict = f.layer.judge(&builtin.general, name, value)
+	switch {
+	case verdict == sites.Keep:
+		return sites.Undecided, ""
+	case verdict == sites.Drop && (name != "ref" || !f.isAPI()):
+		if f.site == nil || f.steps == nil || isTracker(name, value) {
+			return sites.Drop, "tracker"
 		}
-		if f.page != nil && f.page.Only != "" {
-			return undecided, ""
+		return sites.Drop, "site-parameter"
+	case f.isPublisher() && sites.PublisherTrackers.Match(name, value) && (name != "ref" || !f.isAPI()):
+		return sites.Drop, "site-parameter"
+	}
+	general, rule := f.byGeneralRules(p)
+	switch {
+	case general == sites.Drop:
+		return general, rule
+	case verdict == sites.Unlisted:
+		return verdict, "site-parameter"
+	case f.isOnArticle() && !sites.ChoosesArticlePart(name, value):
+		return sites.Unlisted, "article-query"
+	}
+	return general, ""
+}
+
+// judge asks the layer's lists, the nearest first. What an "only" list lacks, a wider list may still keep or drop.
+func (l *layer) judge(general *sites.Site, name, value string) sites.Verdict {
+	result := sites.Undecided
+	for _, lists := range l.lists(general) {
+		if lists == nil {
+			continue
+		}
+		switch verdict := lists.Judge(name, value); verdict {
+		case sites.Keep, sites.Drop:
+			return verdict
+		case sites.Unlisted:
+			result = verdict
 		}
 	}
+	return result
+}
+
+// byGeneralRules applies the rules that depend on more than a parameter's name and value.
+func (f *queryFilter) byGeneralRules(p *pair) (verdict sites.Verdict, rule string) {
 	switch {
 	case sites.MailTokens.Has(p.name) || sites.IsDripToken(p.name, p.value()):
 		if f.mailPage.get(f.isMailPage) {
-			return keep, ""
+			return sites.Keep, ""
 		}
-		return drop, "tracker"
-	case sites.PlatformParameters.Match(p.name, p.value()) && sites.IsPlatformTracker(f.Path, p.name):
-		return drop, "tracker"
+		return sites.Drop, "tracker"
 	case sites.Sessions.Has(p.name) || isForumSession(p, f.Path):
-		return drop, "session"
+		return sites.Drop, "session"
 	case p.name == "ref" && f.refMayBeNoise() && f.namesASource(p.value()):
-		return drop, "ref"
+		return sites.Drop, "ref"
 	}
-	return undecided, ""
+	return sites.Undecided, ""
 }
 
-// bySite returns the rule of the site that drops p, or "".
-func (f *queryFilter) bySite(p *pair) (rule string) {
-	name, value := p.name, p.value()
+func (f *queryFilter) isPublisher() bool {
+	return f.site != nil && f.site.Publisher || f.own.site != nil && f.own.site.Publisher
+}
+
+// isOnArticle goes by the nearest page that matched, or else by the look of a publisher's path.
+func (f *queryFilter) isOnArticle() bool {
 	switch {
-	case f.page != nil && f.page.Rejects(name, value):
-		return "site-parameter"
-	case f.page != nil && f.page.Only != "":
-		return ""
-	case f.site.Drops(name, value) && (name != "ref" || !f.isAPI()):
-		return "site-parameter"
-	case (f.page != nil && f.page.Article || f.page == nil && f.site.Publisher && f.isArticle()) && !sites.ChoosesArticlePart(name, value):
-		return "article-query"
+	case f.own.page != nil && f.own.page.Article, f.own.platform != nil && f.own.platform.Article, f.platform != nil && f.platform.Article:
+		return true
+	case f.page != nil:
+		return f.page.Article
 	}
-	return ""
+	return f.isPublisher() && f.isArticle()
 }
 
 func (f *queryFilter) isArticle() bool {

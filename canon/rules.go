@@ -1,67 +1,78 @@
 package canon
 
 import (
-	"fmt"
-	"strings"
+	"cmp"
+
+	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
-// Rules is a profile and the user's additions to it. It is immutable, and safe to share.
-// The zero value is the default rules.
+// Rules is a profile and the user's additions to it. It is safe to share, and the zero value is the default rules.
 type Rules struct {
-	profile   profile
-	fragments fragmentPolicy
-	custom    bool // there are additions that bear on keys
-	lists
-	hosts map[string]*lists
-	// hostLengths has the hostLengthBit of each of hosts, and spares most URLs a lookup.
-	hostLengths uint64
+	// general holds the profile, and the user's lists and pages for every host.
+	general sites.Site
+	hosts   *sites.Index // nil if there are none
+	custom  bool         // there are additions that bear on keys
+	// mayUnsettle says that the additions are more than lists for whole domains, so that a key might not be
+	// its own key after one pass.
+	mayUnsettle bool
 	pattern     patternRules
-	text        string
+	text        string // the normal form, unless that is a profile's name
 }
 
-type profile uint8
-
 const (
-	standard profile = iota
-	strict
-	loose
+	strict   = sites.Strict
+	standard = sites.Default
+	loose    = sites.Loose
+
+	autoFragments    = sites.AutoFragments
+	keepFragments    = sites.KeepFragments
+	dropFragments    = sites.DropFragments
+	contentFragments = sites.ContentFragments
 )
 
-var profileNames = []string{standard: "default", strict: "strict", loose: "loose"}
-
-type fragmentPolicy uint8
-
-const (
-	autoFragments fragmentPolicy = iota
-	keepFragments
-	dropFragments
+var (
+	profileNames        = []string{strict: "strict", standard: "default", loose: "loose"}
+	fragmentPolicyNames = []string{autoFragments: "auto", keepFragments: "keep", dropFragments: "drop", contentFragments: "content"}
 )
-
-var fragmentPolicyNames = []string{autoFragments: "auto", keepFragments: "keep", dropFragments: "drop"}
 
 var defaultRules = &Rules{}
 
-// ParseRules reads a profile's name ("strict", "default" or "loose") or a JSON object such as
+// Default returns the default rules, which the package's functions use.
+func Default() *Rules { return &Rules{} }
+
+// ParseRules reads a profile's name ("strict", "default" or "loose") or the JSON form of a [Spec], such as
 //
-//	{"profile":"loose","drop":["sid","ga_*"],"keep":["ref"],"fragments":"keep","hosts":{"example.com":{"only":["id"]}}}
+//	{"profile":"loose","drop":["sid","ga_*"],"hosts":{"example.com":{"https":true,"only":["id"]}}}
 //
 // Blank text is the default rules.
 func ParseRules(text string) (*Rules, error) {
-	s, err := decodeSpec(strings.TrimSpace(text))
+	spec, err := ParseSpec(text)
 	if err != nil {
-		return nil, fmt.Errorf("invalid rules: %w", err)
+		return nil, err
 	}
-	rules, err := s.compile()
-	if err != nil {
-		return nil, fmt.Errorf("invalid rules: %w", err)
-	}
-	return rules, nil
+	return spec.Compile()
 }
 
-// String returns the rules in a normal form, which ParseRules reads back.
+// String returns the rules in a normal form, which [ParseRules] reads back.
 func (r *Rules) String() string {
-	if r.text == "" {
-		return profileNames[r.profile]
+	return cmp.Or(r.text, profileNames[r.general.Profile], profileNames[standard])
+}
+
+// Spec returns the rules as data, in normal form. Changing the result does not change r.
+func (r *Rules) Spec() Spec {
+	spec, _ := ParseSpec(cmp.Or(r.text, profileNames[r.general.Profile])) // Compile wrote the text
+	return spec
+}
+
+// MarshalText returns [Rules.String], so that rules can be a flag or a field of a configuration file.
+func (r *Rules) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// UnmarshalText sets r as [ParseRules] would. It is the only method that changes r, which must not yet be shared.
+func (r *Rules) UnmarshalText(text []byte) error {
+	parsed, err := ParseRules(string(text))
+	if err != nil {
+		return err
 	}
-	return r.text
+	*r = *parsed
+	return nil
 }

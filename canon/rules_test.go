@@ -67,7 +67,7 @@ func TestBadRules(t *testing.T) {
 		`{"drop":["*_id"]}`:                  "not a parameter's name",
 		`{"fragments":"some"}`:               `unknown fragments "some"`,
 		`{"hosts":{"":{}}}`:                  "not a host name",
-		`{"hosts":{"*.a.com":{}}}`:           "not a host name",
+		`{"hosts":{"a.*.com":{}}}`:           "not a host name",
 		`{"hosts":{"https://a.com":{}}}`:     "not a host name",
 		`{"hosts":{"a.com:80":{}}}`:          "not a host name",
 		`{"hosts":{"a.com":{},"A.com.":{}}}`: "named twice",

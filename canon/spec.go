@@ -1,144 +1,102 @@
 package canon
 
-import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"reflect"
-	"slices"
-	"strings"
-
-	"github.com/canonurl/canonurl/canon/internal/sites"
-)
-
-// spec is the JSON form of Rules.
-type spec struct {
-	Profile     string              `json:"profile,omitempty"`
-	Drop        []string            `json:"drop,omitempty"`
-	Keep        []string            `json:"keep,omitempty"`
-	Fragments   string              `json:"fragments,omitempty"`
-	Hosts       map[string]hostSpec `json:"hosts,omitempty"`
-	Placeholder *string             `json:"placeholder,omitempty"`
-	Routes      []string            `json:"routes,omitempty"`
+// Spec is rules as data, and has the JSON form that [ParseRules] reads. [Spec.Compile] makes them usable.
+// The built-in knowledge of sites is written in the same form. The zero value is the default rules.
+//
+// The nearest setting wins: a page's, then its host's, then that of a page for any host, then the general one.
+// All of them beat the built-in ones.
+type Spec struct {
+	// Profile is "strict", "default" or "loose". Empty is "default".
+	Profile string `json:"profile,omitempty"`
+	Params
+	// Fragments is "auto", "keep", "drop", or "content" to keep all but empty routes and trackers.
+	// Empty is "keep" under the strict profile, and "auto" under the others.
+	Fragments string `json:"fragments,omitempty"`
+	// Pages apply on any host whose own pages do not match.
+	Pages []PageSpec `json:"pages,omitempty"`
+	// Hosts has an entry for each host, which covers its subdomains too. Only the nearest entry applies.
+	// In a name, "(a|b)" lists alternatives, a first "*." stands for one label, and "**." for one or more.
+	Hosts map[string]HostSpec `json:"hosts,omitempty"`
+	// Placeholder is what a pattern has in place of an id. Nil is "{id}".
+	Placeholder *string `json:"placeholder,omitempty"`
+	// Routes are templates for patterns, such as "/users/{name}".
+	Routes []string `json:"routes,omitempty"`
+	Comments
 }
 
-type hostSpec struct {
+// Params lists query parameters. An entry is a decoded name or "name=value", and either may end in "*"
+// to match all that starts with it.
+type Params struct {
+	// Drop lists parameters that do not choose the page.
 	Drop []string `json:"drop,omitempty"`
+	// Keep lists parameters that do. It beats Drop.
 	Keep []string `json:"keep,omitempty"`
-	Only []string `json:"only,omitzero"` // empty drops every pair
+	// Only drops all other parameters, but for those that a wider Keep lists. If empty and not nil, it drops all.
+	Only []string `json:"only,omitzero"`
+	// Loose lists parameters that only the loose profile drops.
+	Loose []string `json:"loose,omitempty"`
+	// Access lists parameters, such as a gift token, that [Rules.Clean] leaves in even if keys drop them.
+	Access []string `json:"access,omitempty"`
+	// DropFragments lists whole fragments, without their "#", that do not choose the page.
+	DropFragments []string `json:"drop_fragments,omitempty"`
+	// AnyCase makes the names in these lists match in any letter case.
+	AnyCase bool `json:"any_case,omitempty"`
 }
 
-var jsonTypes = map[reflect.Kind]string{reflect.String: "a string", reflect.Slice: "an array", reflect.Map: "an object", reflect.Struct: "an object"}
-
-func decodeSpec(text string) (*spec, error) {
-	if !strings.HasPrefix(text, "{") {
-		return &spec{Profile: text}, nil
-	}
-	var s spec
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&s); err != nil {
-		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return nil, fmt.Errorf("%q holds a JSON %s where %s belongs", mismatch.Field, mismatch.Value, jsonTypes[mismatch.Type.Kind()])
-		}
-		return nil, err
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("text after the JSON object")
-	}
-	return &s, nil
+// HostSpec is the rules of a host. They add to what is built in for it, unless Replace is set.
+type HostSpec struct {
+	// Also lists more hosts with the same rules.
+	Also []string `json:"also,omitempty"`
+	// Aliases are other names of the host, which keys do not use. They do not cover their subdomains.
+	// "{same}" stands for the alternative that the host's name has.
+	Aliases []string `json:"aliases,omitempty"`
+	// Exact leaves out the host's subdomains.
+	Exact bool `json:"exact,omitempty"`
+	// HTTPS says that http serves the same pages as https, which keys then use.
+	HTTPS bool `json:"https,omitempty"`
+	// WWW says that each name is the same with and without "www.". Keys spell it as the entry does.
+	WWW bool `json:"www,omitempty"`
+	// Replace puts the entry in the place of the built-in one.
+	Replace bool `json:"replace,omitempty"`
+	// Publisher makes every path that looks like an article's an Article, and drops the usual trackers of news sites.
+	Publisher bool `json:"publisher,omitempty"`
+	// Profile and Fragments are as in [Spec], for this host alone.
+	Profile   string `json:"profile,omitempty"`
+	Fragments string `json:"fragments,omitempty"`
+	Params
+	// Pages are tried in order, and the first that matches applies.
+	Pages []PageSpec `json:"pages,omitempty"`
+	Comments
 }
 
-// compile also puts s in normal form.
-func (s *spec) compile() (*Rules, error) {
-	r := &Rules{}
-	var err error
-	if r.profile, err = choose("profile", &s.Profile, profileNames, standard); err != nil {
-		return nil, err
-	}
-	usualFragments := autoFragments
-	if r.profile == strict {
-		usualFragments = keepFragments
-	}
-	if r.fragments, err = choose("fragments", &s.Fragments, fragmentPolicyNames, usualFragments); err != nil {
-		return nil, err
-	}
-	everywhere := hostSpec{Drop: s.Drop, Keep: s.Keep}
-	if r.lists, err = everywhere.compile(); err != nil {
-		return nil, err
-	}
-	s.Drop, s.Keep = everywhere.Drop, everywhere.Keep
-	if r.hosts, err = s.compileHosts(); err != nil {
-		return nil, err
-	}
-	for host := range r.hosts {
-		r.hostLengths |= hostLengthBit(host)
-	}
-	if r.pattern, err = s.compilePatterns(); err != nil {
-		return nil, err
-	}
-	r.custom = len(s.Drop)+len(s.Keep)+len(s.Hosts) > 0 || s.Fragments != ""
-	if r.custom || s.Placeholder != nil || len(s.Routes) > 0 {
-		normal, err := json.Marshal(s)
-		if err != nil {
-			return nil, err
-		}
-		r.text = string(normal)
-	}
-	return r, nil
+// PageSpec is the rules of one kind of page. With only a Path, it shields that path from the pages after it.
+type PageSpec struct {
+	// Path lists templates such as "/item/{id:digits}/*". "*" is any text within a segment, a last "**" is any
+	// further segments, "(a|b)" lists alternatives, and "{name}" or "{name:shape}" captures text for To and Target.
+	Path []string `json:"path"`
+	// Needs lists parameters that the URL must have, as "name" or as "name=template".
+	Needs []string `json:"needs,omitempty"`
+	// To is the page's one address, such as "/item/{id}" or "example.com/item?id={id|lower}".
+	// The query goes along, without the parameters that Needs captured.
+	To string `json:"to,omitempty"`
+	// Target makes the page a redirect wrapper. It lists the parameters that can hold the target, or is one template.
+	Target []string `json:"target,omitempty"`
+	// Encoding is how the target is written: "percent", "base64", "proofpoint-v2" or "proofpoint-v3".
+	// Empty is "percent" for parameters, and none for a template.
+	Encoding string `json:"encoding,omitempty"`
+	// Article drops the parameters that cannot choose a part of an article.
+	Article bool `json:"article,omitempty"`
+	// FromFragment lists parameters that the site reads from a fragment such as "#t=90" as from the query.
+	FromFragment []string `json:"from_fragment,omitempty"`
+	// Fragments is as in [Spec], for this kind of page alone.
+	Fragments string `json:"fragments,omitempty"`
+	Params
+	Comments
 }
 
-// choose returns the index of *name in names, and blanks a name that is the usual one.
-func choose[T ~uint8](field string, name *string, names []string, usual T) (T, error) {
-	if *name == "" || *name == names[usual] {
-		*name = ""
-		return usual, nil
-	}
-	i := slices.Index(names, *name)
-	if i < 0 {
-		return 0, fmt.Errorf("unknown %s %.60q: want one of %s", field, *name, strings.Join(names, ", "))
-	}
-	return T(i), nil
-}
-
-func (s *spec) compileHosts() (map[string]*lists, error) {
-	if len(s.Hosts) == 0 {
-		return nil, nil
-	}
-	compiled, normal := map[string]*lists{}, map[string]hostSpec{}
-	for name, rules := range s.Hosts {
-		host, ok := Host.Of("https://" + name)
-		if !ok || strings.ContainsAny(name, `/\?#@*`) || name[0] == '.' || name[0] != '[' && strings.Contains(name, ":") {
-			return nil, fmt.Errorf("hosts: %.60q is not a host name such as example.com, which covers its subdomains too", name)
-		}
-		host = strings.TrimSuffix(host, ".")
-		if compiled[host] != nil {
-			return nil, fmt.Errorf("hosts: %q is named twice", host)
-		}
-		lists, err := rules.compile()
-		if err != nil {
-			return nil, fmt.Errorf("hosts: %s: %w", host, err)
-		}
-		compiled[host], normal[host] = &lists, rules
-	}
-	s.Hosts = normal
-	return compiled, nil
-}
-
-func (s *hostSpec) compile() (l lists, err error) {
-	for _, list := range []*[]string{&s.Drop, &s.Keep, &s.Only} {
-		slices.Sort(*list)
-		*list = slices.Compact(*list)
-		for _, name := range *list {
-			if name == "" || strings.ContainsAny(strings.TrimSuffix(name, "*"), "*=") {
-				return l, fmt.Errorf(`%.60q is not a parameter's name, or a prefix such as "ga_*"`, name)
-			}
-		}
-	}
-	l.drop, l.keep = sites.NewNames(s.Drop), sites.NewNames(s.Keep)
-	if s.Only != nil {
-		l.only = sites.NewNames(s.Only)
-	}
-	return l, nil
+// Comments explain rules and have no effect on keys.
+type Comments struct {
+	Note string `json:"note,omitempty"`
+	// Examples are what [Spec.Check] tests: "URL -> KEY", "URL == URL" or "URL != URL".
+	Examples []string `json:"examples,omitempty"`
 }

@@ -49,7 +49,7 @@ func (s *Scratch) Lower(str string) string {
 	}
 	b := s.Begin()
 	for _, c := range []byte(str) {
-		b = append(b, c|Upper[c]<<5)
+		b = append(b, ToLower(c))
 	}
 	return s.End(b)
 }

@@ -27,6 +27,9 @@ func Of(chars string, sets ...*Set) *Set {
 	return &union
 }
 
+// ToLower returns c in lower case, if it is an ASCII letter.
+func ToLower(c byte) byte { return c | Upper[c]<<5 }
+
 // Not returns the bytes that s lacks.
 func (s *Set) Not() *Set {
 	var others Set

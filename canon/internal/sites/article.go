@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/ascii"
+	"github.com/canonurl/canonurl/canon/internal/ids"
 )
 
 // notArticles are the path segments of lists, tools and services, whose query is the page.
@@ -38,9 +39,9 @@ func namesArticle(path string, folders *Names) bool {
 			return false
 		}
 		words := 1 + strings.Count(segment, "-") + strings.Count(segment, "_")
-		isSlug := words >= 4 && !isUUID(segment) || words >= 2 && (dated || inFolder) || dated && hasExtension && !viewers.Has(stem)
+		isSlug := words >= 4 && !ids.IsUUID(segment) || words >= 2 && (dated || inFolder) || dated && hasExtension && !viewers.Has(stem)
 		named = named || isSlug && ascii.Letter.Any(segment)
-		dated, inFolder = dated || isYear(segment), inFolder || folders.Has(segment)
+		dated, inFolder = dated || ids.IsYear(segment), inFolder || folders.Has(segment)
 	}
 	last := path[strings.LastIndexByte(path, '/')+1:]
 	extension := last[strings.LastIndexByte(last, '.')+1:]

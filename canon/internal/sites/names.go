@@ -1,19 +1,25 @@
-// Package sites holds what is known about trackers and sites, as declarative data, and matches URLs against it.
+// Package sites matches URLs against compiled rules: hosts, path templates and lists of parameters.
+// It also holds the word lists of the rules that apply on every host.
 package sites
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
 // Names is a set of words or parameters. An entry is a name or "name=value"; either may end in "*" to match
 // all that starts with it. A nil *Names is empty.
 type Names struct {
-	// lengths has, for each first byte, a bit for each length that an entry can match. Most lookups end here.
-	lengths [64]uint32
-	// entries are sorted by first byte. Those of byte c are entries[starts[c]:starts[c+1]].
+	// lengths has, for each bucket, a bit for each length that an entry can match. Most lookups end here.
+	lengths [buckets]uint32
+	// entries are sorted by bucket. Those of bucket b are entries[starts[b]:starts[b+1]].
 	entries []entry
-	starts  [65]int32
+	starts  [buckets + 1]int32
+	// short are the entries, such as "*" and "a*", that match names in many buckets.
+	short   []entry
+	anyCase bool
 }
 
 type entry struct {
@@ -22,23 +28,20 @@ type entry struct {
 }
 
 // words returns the set of the entries in list, which white space separates.
-func words(list string) *Names { return NewNames(strings.Fields(list)) }
+func words(list string) *Names { return NewNames(strings.Fields(list), false) }
 
-// NewNames returns the set of entries.
-func NewNames(entries []string) *Names {
-	n := &Names{entries: make([]entry, 0, len(entries))}
+// NewNames returns the set of entries. With anyCase, ASCII letters in names match in either case.
+func NewNames(entries []string, anyCase bool) *Names {
+	n := &Names{entries: make([]entry, 0, len(entries)), anyCase: anyCase}
 	for _, text := range entries {
 		name, value, hasValue := strings.Cut(text, "=")
 		var e entry
 		e.name, e.nameIsPrefix = strings.CutSuffix(name, "*")
 		e.value, e.valueIsPrefix = strings.CutSuffix(value, "*")
 		e.valueIsPrefix = e.valueIsPrefix || !hasValue
-		if e.name != "" {
-			n.entries = append(n.entries, e)
-			continue
-		}
-		for first := range 256 { // a lone "*"
-			e.name = string([]byte{byte(first)})
+		if e.nameIsPrefix && len(e.name) < 2 {
+			n.short = append(n.short, e)
+		} else {
 			n.entries = append(n.entries, e)
 		}
 	}
@@ -53,11 +56,19 @@ func NewNames(entries []string) *Names {
 	}
 	for i := range n.lengths {
 		n.starts[i+1] += n.starts[i]
+		if n.short != nil {
+			n.lengths[i] = ^uint32(0)
+		}
 	}
 	return n
 }
 
-func bucket(name string) int { return int(name[0] % 64) }
+const buckets = 128
+
+// bucket hashes the first two bytes of name, ignoring letter case.
+func bucket(name string) int {
+	return int((name[0]&31)*11+name[min(1, len(name)-1)]&31) % buckets
+}
 
 func lengthBit(name string) uint32 { return 1 << (min(len(name), 31) & 31) }
 
@@ -65,19 +76,49 @@ func lengthBit(name string) uint32 { return 1 << (min(len(name), 31) & 31) }
 func (n *Names) Has(name string) bool { return n.Match(name, "") }
 
 // Match reports whether the parameter is in the set.
-func (n *Names) Match(name, value string) bool {
-	if n == nil || name == "" || n.lengths[bucket(name)]&lengthBit(name) == 0 {
+func (n *Names) Match(name, value string) bool { return n != nil && n.match(name, value) }
+
+func (n *Names) match(name, value string) bool {
+	if name == "" {
 		return false
 	}
-	candidates := n.entries[n.starts[bucket(name)]:n.starts[bucket(name)+1]]
-	for i := range candidates {
-		if e := &candidates[i]; matches(name, e.name, e.nameIsPrefix) && matches(value, e.value, e.valueIsPrefix) {
+	b := bucket(name)
+	return n.lengths[b]&lengthBit(name) != 0 &&
+		(n.matchAny(n.entries[n.starts[b]:n.starts[b+1]], name, value) || n.short != nil && n.matchAny(n.short, name, value))
+}
+
+func (n *Names) matchAny(entries []entry, name, value string) bool {
+	for i := range entries {
+		e := &entries[i]
+		if (e.nameIsPrefix || len(name) == len(e.name)) && (e.valueIsPrefix || len(value) == len(e.value)) &&
+			(startsWith(name, e.name) || n.anyCase && startsWithInAnyCase(name, e.name)) && startsWith(value, e.value) {
 			return true
 		}
 	}
 	return false
 }
 
-func matches(s, wanted string, isPrefix bool) bool {
-	return (isPrefix || len(s) == len(wanted)) && startsWith(s, wanted)
+// startsWith is strings.HasPrefix, without a call for the few bytes that it usually takes to tell.
+func startsWith(s, prefix string) bool {
+	if len(s) < len(prefix) {
+		return false
+	}
+	for i := range len(prefix) {
+		if s[i] != prefix[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func startsWithInAnyCase(s, prefix string) bool {
+	if len(s) < len(prefix) {
+		return false
+	}
+	for i := range len(prefix) {
+		if ascii.ToLower(s[i]) != ascii.ToLower(prefix[i]) {
+			return false
+		}
+	}
+	return true
 }

@@ -2,123 +2,91 @@ package sites
 
 import "strings"
 
-// Site is what is known of some hosts. Each serves the same pages over http and https, with or without "www.".
-type Site struct {
-	// Hosts lists the hosts that share these rules. "a=b=c" makes b and c aliases of a, which keys use.
-	// "*" stands for one label.
-	Hosts string
-	// Drop, Keep and Loose list parameters: those that are noise on every path, those that stay whatever other
-	// rules say, and those that only the loose profile drops.
-	Drop, Keep, Loose string
-	// Publisher drops the query of article paths, and publisherTrackers everywhere.
-	Publisher bool
-	// Fragments keeps every fragment.
-	Fragments bool
-	// Pages are tried in order. A path that matches none gets the generic rules.
-	Pages []Page
-
-	drop, keep, loose *Names
-	templates         []template
+// Scope holds the compiled lists of a site or of one kind of page. Any of them may be nil.
+type Scope struct {
+	Drop, Keep, Only, Loose, Access, DropFragments *Names
+	Fragments                                      FragmentPolicy
 }
 
-// Page is one kind of page on a site. One with only a Path shields that path from the pages after it.
-type Page struct {
-	// Path lists templates. A segment is a literal, "*" for any one, or a shape such as "{n}", which is captured.
-	// A last "**" is any rest, and "{rest}" captures it.
-	Path string
-	// Needs names a parameter without which the page gets the generic rules.
-	Needs string
-	// Only lists the parameters that matter, and None says that none does. Drop lists those that do not,
-	// and Loose those that only the loose profile drops.
-	Only, Drop, Loose string
-	// Article drops the query but for ChoosesArticlePart.
-	Article bool
-	// To is the page's one address, as "/path" or "host/path?query"; $1 is the first capture.
-	To string
-	// Target makes this a redirect wrapper. It lists the parameters that can hold the target,
-	// or is WholeQuery or RestOfPath. Drop then lists the wrapper's other parameters.
-	Target string
-	// Example is a URL, a space and its key. It runs as a test.
-	Example string
+// Verdict is what lists say of a parameter.
+type Verdict uint8
 
-	only, drop, loose *Names
-}
-
-// Values of a Page's Only and Target.
+// The verdicts.
 const (
-	None       = " "
-	WholeQuery = "?"
-	RestOfPath = "/"
+	Undecided Verdict = iota
+	Keep
+	Drop
+	Unlisted // there is an Only list, and it lacks the parameter
 )
 
-// Keeps reports whether a parameter is content on this site, whatever its name suggests.
-func (s *Site) Keeps(name string) bool { return s.keep.Has(name) }
-
-// Drops reports whether a parameter is noise on all of this site.
-func (s *Site) Drops(name, value string) bool {
-	return s.drop.Match(name, value) || s.Publisher && publisherTrackers.Match(name, value)
+// Judge returns the verdict on a parameter. Keep and Only beat Drop.
+func (s *Scope) Judge(name, value string) Verdict {
+	switch {
+	case s.Keep.Match(name, value) || s.Only.Match(name, value):
+		return Keep
+	case s.Drop.Match(name, value):
+		return Drop
+	case s.Only != nil:
+		return Unlisted
+	}
+	return Undecided
 }
 
-// DropsLoosely reports whether the loose profile drops a parameter on this site.
-func (s *Site) DropsLoosely(name, value string) bool { return s.loose.Match(name, value) }
+// Profile says how much is merged. Zero leaves the choice to a wider scope.
+type Profile uint8
 
-// Rejects reports whether a parameter is noise on this kind of page.
-func (p *Page) Rejects(name, value string) bool {
-	return p.drop.Match(name, value) || p.only != nil && !p.only.Match(name, value)
+// The profiles.
+const (
+	Strict Profile = 1 + iota
+	Default
+	Loose
+)
+
+// FragmentPolicy says which fragments stay. Zero leaves the choice to a wider scope.
+type FragmentPolicy uint8
+
+// The fragment policies.
+const (
+	AutoFragments FragmentPolicy = 1 + iota
+	KeepFragments
+	DropFragments
+	ContentFragments // all stay but empty routes, text directives and trackers
+)
+
+// Site is the compiled rules of some hosts, or those for every host.
+type Site struct {
+	Scope
+	Profile                   Profile
+	HTTPS, Publisher, Replace bool
+
+	templates []template
+	// The first forBareURLs templates are all that can change a URL with no query and no fragment.
+	forBareURLs int
 }
 
-// DropsLoosely reports whether the loose profile drops a parameter on this kind of page.
-func (p *Page) DropsLoosely(name, value string) bool { return p.loose.Match(name, value) }
+// Add appends a kind of page, which is tried after those added before.
+func (s *Site) Add(page *Page) {
+	s.templates = append(s.templates, page.templates...)
+	if len(page.Needs) == 0 && (page.To != nil || page.IsWrapper()) {
+		s.forBareURLs = len(s.templates)
+	}
+}
 
-// Page returns the first kind of page that path, which has no trailing slash, fits, or nil.
-func (s *Site) Page(path string, captures *Captures) *Page {
+// HasPages reports whether any of the site's pages can change a URL. A bare one has no query and no fragment.
+func (s *Site) HasPages(bare bool) bool { return s.forBareURLs > 0 || !bare && len(s.templates) > 0 }
+
+// NextPage returns the first kind of page that path fits, from position start on, and the position after it.
+// The page is nil if there is none. path has no trailing slash.
+func (s *Site) NextPage(path string, bare bool, start int, captures *Captures) (page *Page, next int) {
+	templates := s.templates
+	if bare {
+		templates = templates[:s.forBareURLs]
+	}
 	depth := strings.Count(path, "/")
-	for i := range s.templates {
-		if t := &s.templates[i]; (depth == t.depth || t.open && depth > t.depth) && t.match(path, captures) {
-			return t.page
+	for i := start; i < len(templates); i++ {
+		if t := &templates[i]; (depth == t.depth || t.open && depth > t.depth) && t.match(path, captures) {
+			return t.page, i + 1
 		}
 	}
-	return nil
-}
-
-// Sites returns every known site.
-func Sites() (all []*Site) {
-	for _, group := range [][]Site{videoAndMusic, social, shops, reference, google, wrappers, publishers, plainSites} {
-		for i := range group {
-			all = append(all, &group[i])
-		}
-	}
-	return all
-}
-
-func (s *Site) compile() {
-	s.drop, s.keep, s.loose = optional(s.Drop), optional(s.Keep), optional(s.Loose)
-	for i := range s.Pages {
-		page := &s.Pages[i]
-		page.only, page.drop, page.loose = optional(page.Only), optional(page.Drop), optional(page.Loose)
-		for path := range strings.FieldsSeq(page.Path) {
-			s.templates = append(s.templates, parseTemplate(path, page))
-		}
-	}
-}
-
-func optional(list string) *Names {
-	if list == "" {
-		return nil
-	}
-	return words(list)
-}
-
-// forEach repeats hosts for each of the endings, which "%" stands for.
-func forEach(hosts, endings string) string {
-	var all strings.Builder
-	for ending := range strings.FieldsSeq(endings) {
-		all.WriteString(strings.ReplaceAll(hosts, "%", ending) + " ")
-	}
-	return all.String()
-}
-
-// forEachAlias is forEach for aliases of the host before it.
-func forEachAlias(host, endings string) string {
-	return strings.ReplaceAll(forEach("="+host, endings), " ", "")
+	return nil, 0
 }

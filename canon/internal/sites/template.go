@@ -1,162 +1,217 @@
 package sites
 
 import (
+	"errors"
+	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
-// Captures holds what the shapes of a template matched.
-type Captures [3]string
+// Captures holds what the placeholders of a page matched.
+type Captures [firstNamed + maxNamed]string
 
-// Expand appends to, with $1, $2 and $3 replaced.
-func (c *Captures) Expand(b []byte, to string) []byte {
-	for {
-		i := strings.IndexByte(to, '$')
-		if i < 0 {
-			return append(b, to...)
-		}
-		b, to = append(append(b, to[:i]...), c[to[i+1]-'1']...), to[i+2:]
-	}
+// The captures that every page has. Those that its placeholders name follow.
+const (
+	SubdomainCapture = iota // what the wildcard of the host stood for
+	QueryCapture            // the query, with its "?"
+	firstNamed
+	maxNamed = 8
+)
+
+// captureNames gives each name in a page's placeholders a position in Captures.
+type captureNames struct {
+	names []string
+	// bound and inQuery have a bit for each position: those filled by the text being parsed, and by parameters.
+	bound, inQuery uint16
 }
 
-// template is a path as literal text and shapes, in turn.
+func (c *captureNames) bind(name string) (position int, err error) {
+	if name == "" {
+		return noCapture, nil
+	}
+	if !idChars.All(name) || name == "subdomain" || name == "query" {
+		return 0, fmt.Errorf("%.60q cannot name a placeholder", name)
+	}
+	if !slices.Contains(c.names, name) {
+		c.names = append(c.names, name)
+	}
+	position = firstNamed + slices.Index(c.names, name)
+	switch {
+	case len(c.names) > maxNamed:
+		return 0, fmt.Errorf("a page has at most %d named placeholders", maxNamed)
+	case c.bound&(1<<position) != 0:
+		return 0, fmt.Errorf("{%s} is named twice", name)
+	}
+	c.bound |= 1 << position
+	return position, nil
+}
+
+const noCapture = -1
+
+// template matches a path.
 type template struct {
-	page   *Page
-	pieces []piece
-	end    string // the literal after the last piece
-	depth  int    // the number of segments
-	open   bool   // more segments may follow
-	rest   bool   // and they are captured
+	depth int  // the number of segments
+	open  bool // more segments may follow
+	steps []step
+	end   string // the literal text after the last step
+	rest  int    // the capture for the segments that follow
+	bound uint16 // see captureNames
+	page  *Page
 }
 
-type piece struct {
+// step is literal text that ends in a slash, and the segment after it.
+type step struct {
 	literal string
-	shape   shape
-	suffix  string // what follows the shape within its segment
-	capture bool
+	segment segment
 }
 
-// shape returns the part of a segment that identifies a page, or "" if the segment has another shape.
-type shape func(segment string) string
-
-func parseTemplate(path string, page *Page) template {
-	t := template{page: page}
-	path, t.rest = strings.CutSuffix(path, "/{rest}")
-	path, t.open = strings.CutSuffix(strings.TrimSuffix(path, "/"), "/**")
-	t.open, t.depth = t.open || t.rest, strings.Count(path, "/")
-	for {
-		start := strings.IndexAny(path, "{*")
-		if start < 0 {
-			t.end = path
-			return t
-		}
-		segment, _, _ := strings.Cut(path[start:], "/")
-		name, suffix, capture := strings.Cut(segment, "}")
-		matcher, ok := shapes[strings.TrimPrefix(name, "{")]
-		if !ok {
-			panic("unknown shape in " + path)
-		}
-		t.pieces = append(t.pieces, piece{path[:start], matcher, suffix, capture})
-		path = path[start+len(segment):]
+func parseTemplate(path string, names *captureNames, spell func(string) string) (t template, err error) {
+	if !strings.HasPrefix(path, "/") || strings.ContainsAny(path, `?#|`) {
+		return t, errors.New(`want a path such as "/item/{id}", with no query or fragment, and "|" only in "(a|b)"`)
 	}
+	t.rest = noCapture
+	segments := strings.Split(strings.TrimRight(path, "/"), "/")[1:]
+	for i, text := range segments {
+		if name, isRest := restName(text); isRest && i == len(segments)-1 {
+			t.open = true
+			t.rest, err = names.bind(name)
+			return t, err
+		}
+		s, err := parseSegment(text, names, spell)
+		if err != nil {
+			return t, err
+		}
+		t.depth++
+		if s.first == nil {
+			t.end += "/" + s.prefix
+		} else {
+			t.steps, t.end = append(t.steps, step{t.end + "/", s}), ""
+		}
+	}
+	return t, nil
+}
+
+// restName recognizes "**" and "{name:**}".
+func restName(segment string) (name string, ok bool) {
+	if name, ok = strings.CutSuffix(segment, ":**}"); !ok {
+		return "", segment == "**"
+	}
+	return strings.CutPrefix(name, "{")
 }
 
 func (t *template) match(path string, captures *Captures) bool {
-	captured := 0
-	for i := range t.pieces {
-		p := &t.pieces[i]
-		if !startsWith(path, p.literal) {
+	for i := range t.steps {
+		step := &t.steps[i]
+		if !startsWith(path, step.literal) {
 			return false
 		}
-		segment := path[len(p.literal):]
+		segment := path[len(step.literal):]
 		if end := strings.IndexByte(segment, '/'); end >= 0 {
 			segment, path = segment[:end], segment[end:]
 		} else {
 			path = ""
 		}
-		if p.suffix != "" && !strings.HasSuffix(segment, p.suffix) {
+		if !step.segment.match(segment, captures) {
 			return false
-		}
-		if segment = p.shape(segment[:len(segment)-len(p.suffix)]); segment == "" {
-			return false
-		}
-		if p.capture {
-			captures[captured] = segment
-			captured++
 		}
 	}
 	if !startsWith(path, t.end) {
 		return false
 	}
-	if path = path[len(t.end):]; t.rest {
-		captures[captured] = path
+	if path = path[len(t.end):]; t.rest != noCapture {
+		captures[t.rest] = strings.TrimPrefix(path, "/")
 	}
 	return path == "" || t.open && path[0] == '/'
 }
 
-// startsWith is strings.HasPrefix, without a call for the few bytes that it usually takes to tell.
-func startsWith(s, prefix string) bool {
-	if len(s) < len(prefix) {
+// segment matches a segment of a path, or a parameter's value: literal text around at most two placeholders.
+// With no more than two, matching takes linear time.
+type segment struct {
+	prefix, middle, suffix string
+	first, second          *placeholder
+}
+
+type placeholder struct {
+	shape
+	capture int
+}
+
+func parseSegment(text string, names *captureNames, spell func(string) string) (s segment, err error) {
+	var literals []string
+	var placeholders []*placeholder
+	for {
+		start := strings.IndexAny(text, "{*")
+		if start < 0 {
+			literals = append(literals, spell(text))
+			break
+		}
+		p, rest, err := parsePlaceholder(text[start:], names)
+		if err != nil {
+			return s, err
+		}
+		literals, placeholders, text = append(literals, spell(text[:start])), append(placeholders, p), rest
+	}
+	switch {
+	case len(placeholders) == 0:
+		return segment{prefix: literals[0]}, nil
+	case len(placeholders) == 1:
+		return segment{prefix: literals[0], first: placeholders[0], suffix: literals[1]}, nil
+	case len(placeholders) == 2 && literals[1] != "":
+		return segment{literals[0], literals[1], literals[2], placeholders[0], placeholders[1]}, nil
+	}
+	return s, errors.New(`a segment holds at most two placeholders, with text between them, and "**" comes last`)
+}
+
+// parsePlaceholder reads the "*", "{name}" or "{name:shape}" that text starts with.
+func parsePlaceholder(text string, names *captureNames) (p *placeholder, rest string, err error) {
+	if text[0] == '*' {
+		return &placeholder{shapes[""], noCapture}, text[1:], nil
+	}
+	inside, rest, closed := strings.Cut(text[1:], "}")
+	if strings.Contains(inside, "{") { // a length, as in {id:hex{32}}
+		inside += "}"
+		rest, closed = strings.CutPrefix(rest, "}")
+	}
+	if !closed {
+		return nil, "", errors.New(`a "{" is not closed`)
+	}
+	name, shapeText, _ := strings.Cut(inside, ":")
+	p = &placeholder{}
+	if p.shape, err = parseShape(shapeText); err != nil {
+		return nil, "", err
+	}
+	p.capture, err = names.bind(name)
+	return p, rest, err
+}
+
+func (s *segment) match(text string, captures *Captures) bool {
+	if s.first == nil {
+		return text == s.prefix
+	}
+	end := len(text) - len(s.suffix)
+	if end < len(s.prefix) || !startsWith(text, s.prefix) || !startsWith(text[end:], s.suffix) {
 		return false
 	}
-	for i := range len(prefix) {
-		if s[i] != prefix[i] {
-			return false
-		}
+	text = text[len(s.prefix):end]
+	if s.second == nil {
+		return s.first.match(text, captures)
+	}
+	// The first placeholder takes as much as it can.
+	from := max(s.first.min, len(text)-s.second.longestSuffix(text)-len(s.middle))
+	to := min(s.first.longestPrefix(text)+len(s.middle), len(text)-s.second.min)
+	if from > to {
+		return false
+	}
+	middle := strings.LastIndex(text[from:to], s.middle)
+	return middle >= 0 && s.first.match(text[:from+middle], captures) && s.second.match(text[from+middle+len(s.middle):], captures)
+}
+
+func (p *placeholder) match(text string, captures *Captures) bool {
+	if !p.accepts(text) {
+		return false
+	}
+	if p.capture != noCapture {
+		captures[p.capture] = text
 	}
 	return true
 }
-
-var (
-	base36   = ascii.Of("", ascii.Lower, ascii.Digit)
-	asin     = ascii.Of("", ascii.Upper, ascii.Digit)
-	lowerHex = ascii.Of("abcdef", ascii.Digit)
-	base64   = ascii.Of("-_", ascii.Alnum)
-)
-
-var shapes = map[string]shape{
-	"*":      func(s string) string { return s },
-	"slug":   when(func(s string) bool { return !strings.Contains(s, ".") }), // not "x.json"
-	"n":      when(ascii.Digit.All),
-	"id":     when(base64.All),
-	"base36": when(base36.All),
-	"year":   when(isYear),
-	"uuid":   when(isUUID),
-	"asin":   when(func(s string) bool { return len(s) == 10 && asin.All(s) }),
-	"video": when(func(s string) bool { // two of YouTube's own pages are as long as an id
-		return len(s) == 11 && base64.All(s) && s != "videoseries" && s != "live_stream"
-	}),
-	"n-slug": func(s string) string { return when(ascii.Digit.All)(s[:slugStart.Next(s, 0)]) },
-	"slug-n": func(s string) string { return when(ascii.Digit.All)(s[strings.LastIndexByte(s, '-')+1:]) },
-	"medium": mediumID,
-}
-
-// mediumID returns the id that ends a post's slug: 12 hex digits, less leading zeros.
-func mediumID(segment string) string {
-	id := segment[strings.LastIndexByte(segment, '-')+1:]
-	isID := len(id) == 12 || len(id) == 11 && ascii.Letter.Any(id) && ascii.Digit.Any(id)
-	if !isID || !lowerHex.All(id) || segment[0] == '@' || isUUID(segment) {
-		return ""
-	}
-	return id
-}
-
-var slugStart = ascii.Of("-._")
-
-func when(accepts func(string) bool) shape {
-	return func(segment string) string {
-		if accepts(segment) {
-			return segment
-		}
-		return ""
-	}
-}
-
-func isYear(s string) bool {
-	return len(s) == 4 && ascii.Digit.All(s) && (s[:2] == "19" || s[:2] == "20")
-}
-
-var uuidChars = ascii.Of("-", ascii.Hex)
-
-func isUUID(s string) bool { return len(s) == 36 && s[8] == '-' && uuidChars.All(s) }

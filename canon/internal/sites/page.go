@@ -1,0 +1,163 @@
+package sites
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Page is one kind of page, compiled.
+type Page struct {
+	Scope
+	Article      bool
+	FromFragment *Names
+	Needs        []Need
+	To           *Output // the page's one address, or nil
+	// A redirect wrapper has its target in one of TargetNames, or else builds it by Target.
+	TargetNames []string
+	Target      *Output
+	Encoding    Encoding
+
+	templates []template
+	captures  captureNames
+}
+
+// Need is a parameter that a page must have.
+type Need struct {
+	Name     string
+	Captures bool // part of its value is captured
+	value    segment
+}
+
+// Accepts reports whether the need is met by this value of its parameter.
+func (n *Need) Accepts(value string, captures *Captures) bool { return n.value.match(value, captures) }
+
+// IsWrapper reports whether the page only redirects to a URL that it carries.
+func (p *Page) IsWrapper() bool { return p.Target != nil || p.TargetNames != nil }
+
+// NewPage compiles what a page is recognized by. spell writes literal text as a key's path does.
+func NewPage(paths, needs []string, spell func(string) string) (*Page, error) {
+	page := &Page{}
+	if len(paths) == 0 {
+		return nil, errors.New(`"path" is missing`)
+	}
+	for _, pattern := range paths {
+		if err := page.addPath(pattern, spell); err != nil {
+			return nil, fmt.Errorf("path %.100q: %w", pattern, err)
+		}
+	}
+	for _, text := range needs {
+		if err := page.addNeed(text); err != nil {
+			return nil, fmt.Errorf("needs %.100q: %w", text, err)
+		}
+	}
+	return page, nil
+}
+
+func (p *Page) addPath(pattern string, spell func(string) string) error {
+	paths, err := Alternatives(pattern)
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		p.captures.bound = 0
+		t, err := parseTemplate(path, &p.captures, spell)
+		if err != nil {
+			return err
+		}
+		t.page, t.bound = p, p.captures.bound
+		p.templates = append(p.templates, t)
+	}
+	return nil
+}
+
+func (p *Page) addNeed(text string) error {
+	name, value, hasValue := strings.Cut(text, "=")
+	if name == "" || strings.ContainsAny(name, "*{") {
+		return errors.New(`want a parameter's name, or name=value`)
+	}
+	if !hasValue {
+		value = "*"
+	}
+	inPath := len(p.captures.names)
+	p.captures.bound = 1<<(firstNamed+inPath) - 1 // so that no name is used again
+	pattern, err := parseSegment(value, &p.captures, func(s string) string { return s })
+	if err != nil {
+		return err
+	}
+	p.captures.inQuery |= p.captures.bound &^ (1<<(firstNamed+inPath) - 1)
+	p.Needs = append(p.Needs, Need{name, len(p.captures.names) > inPath, pattern})
+	return nil
+}
+
+// RewriteTo gives the page its one address: "/path" or "host/path", with or without "?query".
+func (p *Page) RewriteTo(address string, spell func(string) string) (err error) {
+	if !strings.Contains(address, "/") || strings.Contains(address, "//") || strings.Contains(address, "#") {
+		return fmt.Errorf(`to %.100q: want "/path" or "host/path", with no scheme and no fragment`, address)
+	}
+	if p.To, err = p.parseOutput(address, inHost, spell); err != nil {
+		return fmt.Errorf("to %.100q: %w", address, err)
+	}
+	return nil
+}
+
+// Wrap makes the page a redirect wrapper. target holds the names of parameters, or one template.
+func (p *Page) Wrap(target []string, encoding string) (err error) {
+	isTemplate := slices.ContainsFunc(target, func(s string) bool { return strings.Contains(s, "{") })
+	switch {
+	case len(target) == 0 || isTemplate && len(target) > 1 || slices.Contains(target, ""):
+		return errors.New(`target: want the names of parameters, or one template such as "https://{rest}"`)
+	case isTemplate:
+		if p.Target, err = p.parseOutput(target[0], inTarget, nil); err != nil {
+			return fmt.Errorf("target %.100q: %w", target[0], err)
+		}
+	default:
+		p.TargetNames = target
+		if encoding == "" {
+			encoding = "percent"
+		}
+	}
+	p.Encoding, err = parseEncoding(encoding)
+	return err
+}
+
+// maxAlternatives bounds the work that one pattern can ask for.
+const maxAlternatives = 1000
+
+// Alternatives spells out each "(a|b)" of pattern. Parentheses without a "|" are ordinary text.
+func Alternatives(pattern string) ([]string, error) {
+	starts := []string{""}
+	for {
+		before, choices, after, found := CutAlternatives(pattern)
+		if !found {
+			for i := range starts {
+				starts[i] += pattern
+			}
+			return starts, nil
+		}
+		if len(starts)*len(choices) > maxAlternatives {
+			return nil, fmt.Errorf("more than %d alternatives", maxAlternatives)
+		}
+		longer := make([]string, 0, len(starts)*len(choices))
+		for _, start := range starts {
+			for _, choice := range choices {
+				longer = append(longer, start+before+choice)
+			}
+		}
+		starts, pattern = longer, after
+	}
+}
+
+// CutAlternatives slices pattern around its first "(a|b)".
+func CutAlternatives(pattern string) (before string, choices []string, after string, found bool) {
+	bar := strings.IndexByte(pattern, '|')
+	if bar < 0 {
+		return pattern, nil, "", false
+	}
+	open, length := strings.LastIndexByte(pattern[:bar], '('), strings.IndexByte(pattern[bar:], ')')
+	if open < 0 || length < 0 {
+		return pattern, nil, "", false
+	}
+	return pattern[:open], strings.Split(pattern[open+1:bar+length], "|"), pattern[bar+length+1:], true
+}
