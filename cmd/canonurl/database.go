@@ -14,8 +14,6 @@ import (
 	"strings"
 
 	"github.com/jmoiron/sqlx"
-
-	"github.com/canonurl/canonurl/sqlfunc"
 )
 
 // access is SQLite's "mode" parameter. readWrite opens a write-protected file too.
@@ -46,9 +44,9 @@ func openDatabase(ctx context.Context, path string, mode access) (*sqlx.DB, erro
 		return nil, err
 	}
 	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: "mode=" + string(mode)}
-	db, err := sqlfunc.Open(dsn.String())
+	db, err := driverFor(ctx).Connect(ctx, dsn.String())
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err)) // without the DSN
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	// SQLite notices that a file is no database only when it first reads it.
 	if _, err := db.ExecContext(ctx, "SELECT 1 FROM sqlite_master LIMIT 1"); err != nil {

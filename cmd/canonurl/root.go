@@ -21,10 +21,10 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	addGroup(root, "Tables", tableCommands()...)
-	addGroup(root, "Files and queries", newImportCommand(), newSQLCommand())
+	addGroup(root, "Tables", withExtensionFlag(tableCommands()...)...)
+	addGroup(root, "Files and queries", withExtensionFlag(newImportCommand(), newSQLCommand())...)
 	addGroup(root, "Single URLs", urlCommands()...)
-	addGroup(root, "Learning rules", newRoutesCommand())
+	addGroup(root, "Learning rules", withExtensionFlag(newRoutesCommand())...)
 	return root
 }
 

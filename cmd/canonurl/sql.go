@@ -2,17 +2,18 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"database/sql/driver"
-	"errors"
-	"fmt"
 	"io"
+	"iter"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/spf13/cobra"
 
 	"github.com/canonurl/canonurl/cmd/internal/linkfile"
-	"github.com/canonurl/canonurl/sqlfunc"
+	"github.com/canonurl/canonurl/cmd/internal/rowfmt"
+	"github.com/canonurl/canonurl/cmd/internal/sqlscript"
 )
 
 func newSQLCommand() *cobra.Command {
@@ -45,22 +46,18 @@ Rows are a table on a terminal, and otherwise tab-separated without a header.`,
 		}
 		defer db.Close()
 
-		format := printTSV
+		format := rowfmt.TSV
 		switch {
 		case *asCSV:
-			format = printCSV
+			format = rowfmt.CSV
 		case *asJSON:
-			format = printJSON
+			format = rowfmt.JSON
 		case isTerminal(cmd.OutOrStdout()):
-			format = printTable
+			format = rowfmt.Table
 		}
-		conn, err := db.Conn(ctx)
-		if err != nil {
-			return err
-		}
-		defer conn.Close()
-		return conn.Raw(func(raw any) error {
-			return runScript(ctx, raw.(*sqlfunc.Conn), script, format, bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10))
+		out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
+		return sqlscript.Run(ctx, db.DB, script, func(names []string, rows iter.Seq[[]driver.Value]) error {
+			return cmp.Or(format(out, names, rows), out.Flush())
 		})
 	}
 	return cmd
@@ -69,57 +66,9 @@ Rows are a table on a terminal, and otherwise tab-separated without a header.`,
 func openForSQL(ctx context.Context, path string, mayCreate bool) (*sqlx.DB, error) {
 	switch {
 	case path == ":memory:":
-		return sqlfunc.Open(path)
+		return driverFor(ctx).Connect(ctx, path)
 	case mayCreate:
 		return openDatabase(ctx, path, create)
 	}
 	return openDatabase(ctx, path, readWrite)
-}
-
-func runScript(ctx context.Context, conn *sqlfunc.Conn, script string, format rowFormat, out *bufio.Writer) error {
-	statements, err := splitStatements(script)
-	if err != nil {
-		return err
-	}
-	for i, statement := range statements {
-		err := errors.Join(runStatement(ctx, conn, statement, format, out), out.Flush())
-		if err != nil && len(statements) > 1 {
-			return fmt.Errorf("statement %d: %w", i+1, err)
-		} else if err != nil {
-			return err
-		}
-	}
-	if !conn.AutoCommit() {
-		return errors.New("the SQL ends inside a transaction, which is rolled back: add COMMIT")
-	}
-	return nil
-}
-
-func runStatement(ctx context.Context, conn *sqlfunc.Conn, statement string, format rowFormat, out *bufio.Writer) error {
-	rows, err := conn.QueryContext(ctx, statement, nil)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	// The driver turns DATETIME and BOOLEAN columns into Go types, losing what is
-	// stored. It goes by this list of declared types, so blank it.
-	clear(rows.(interface{ DeclTypes() []string }).DeclTypes())
-
-	names := rows.Columns()
-	values := make([]driver.Value, len(names))
-	next := rows.Next(values)
-	if len(names) > 0 && (next == nil || errors.Is(next, io.EOF)) {
-		err = format(out, names, func(yield func([]driver.Value) bool) {
-			for next == nil && yield(values) {
-				next = rows.Next(values)
-			}
-		})
-	}
-	for len(names) == 0 && next == nil { // PRAGMA incremental_vacuum steps without columns
-		next = rows.Next(values)
-	}
-	if errors.Is(next, io.EOF) {
-		return err
-	}
-	return errors.Join(err, next)
 }

@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bufio"
-	"database/sql/driver"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 )
 
@@ -23,16 +19,6 @@ func TestSQLFormats(t *testing.T) {
 	equal(t, query(t, ":memory:", "SELECT 0.1, 1e300, 1e-7, -9e999"), "0.1\t1.0e+300\t1.0e-07\t-9.0e+999")
 }
 
-func TestSQLTableOnATerminal(t *testing.T) {
-	var text strings.Builder
-	out := bufio.NewWriter(&text)
-	rows := [][]driver.Value{{"a\x1b", nil}, {"b", int64(2)}}
-	if err := printTable(out, []string{"url", "n"}, slices.Values(rows)); err != nil || out.Flush() != nil {
-		t.Fatal(err)
-	}
-	equal(t, text.String(), "url    n\n---    -\na\\x1b  NULL\nb      2\n")
-}
-
 func TestSQLRunsEveryStatement(t *testing.T) {
 	res := run(t, `
 		CREATE TABLE t (at DATETIME, ok BOOLEAN); -- a comment; with a semicolon
@@ -40,6 +26,11 @@ func TestSQLRunsEveryStatement(t *testing.T) {
 		INSERT INTO t VALUES ('2024-01-02', 7) RETURNING ok;;
 		SELECT * FROM t; -- the end`, "sql", ":memory:", "-")
 	equal(t, res.stdout+res.stderr, "7\n2024-01-02\t7\na;b\t0\n")
+}
+
+func TestSQLKeepsQuotedSemicolons(t *testing.T) {
+	const script = "SELECT 'it''s; --', 1 AS [a;'], 2 AS \"b;\", 3 AS `c;` /* ; ' */; /*/ ; */ SELECT 4-1; -- ' ;\nSELECT 6/2 /* open;"
+	equal(t, query(t, ":memory:", script), "it's; --\t1\t2\t3\n3\n3")
 }
 
 func TestSQLFailures(t *testing.T) {

@@ -1,4 +1,5 @@
-package main
+// Package rowfmt prints the rows of an SQL statement, in formats where stored text stays text.
+package rowfmt
 
 import (
 	"bufio"
@@ -10,10 +11,12 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/canonurl/canonurl/cmd/internal/safetext"
 )
 
-// rowFormat prints the result of one statement. A row is valid until the next.
-type rowFormat func(out *bufio.Writer, names []string, rows iter.Seq[[]driver.Value]) error
+// Format prints the result of one statement. A row is valid until the next.
+type Format func(out *bufio.Writer, names []string, rows iter.Seq[[]driver.Value]) error
 
 // valueText spells a value as SQLite does, with BLOBs as literals and NULL empty.
 func valueText(value driver.Value) string {
@@ -52,13 +55,14 @@ func realText(f float64) string {
 	return digits
 }
 
-func printTSV(out *bufio.Writer, _ []string, rows iter.Seq[[]driver.Value]) error {
+// TSV prints tab-separated values, without a header.
+func TSV(out *bufio.Writer, _ []string, rows iter.Seq[[]driver.Value]) error {
 	for row := range rows {
 		for i, value := range row {
 			if i > 0 {
 				_ = out.WriteByte('\t') // a failure is kept until the row's end
 			}
-			_, _ = out.WriteString(safeText(valueText(value)))
+			_, _ = out.WriteString(safetext.Line(valueText(value)))
 		}
 		if err := out.WriteByte('\n'); err != nil {
 			return err
@@ -70,23 +74,26 @@ func printTSV(out *bufio.Writer, _ []string, rows iter.Seq[[]driver.Value]) erro
 // tablePage is how many rows are held and aligned at a time.
 const tablePage = 1000
 
-func printTable(out *bufio.Writer, names []string, rows iter.Seq[[]driver.Value]) error {
+// Table prints aligned columns under a header, for a terminal.
+func Table(out *bufio.Writer, names []string, rows iter.Seq[[]driver.Value]) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	cells, rules := make([]string, len(names)), make([]string, len(names))
 	for i, name := range names {
-		cells[i] = safeText(name)
+		cells[i] = safetext.Line(name)
 		rules[i] = strings.Repeat("-", len([]rune(cells[i])))
 	}
 	fmt.Fprintf(table, "%s\n%s\n", strings.Join(cells, "\t"), strings.Join(rules, "\t"))
 	count := 0
 	for row := range rows {
 		for i, value := range row {
-			if cells[i] = safeText(valueText(value)); value == nil {
+			cells[i] = safetext.Line(valueText(value))
+			if value == nil {
 				cells[i] = "NULL"
 			}
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
-		if count++; count%tablePage == 0 {
+		count++
+		if count%tablePage == 0 {
 			if err := table.Flush(); err != nil {
 				return err
 			}
@@ -95,7 +102,8 @@ func printTable(out *bufio.Writer, names []string, rows iter.Seq[[]driver.Value]
 	return table.Flush()
 }
 
-func printCSV(out *bufio.Writer, names []string, rows iter.Seq[[]driver.Value]) error {
+// CSV prints a header and rows that are safe to open in a spreadsheet.
+func CSV(out *bufio.Writer, names []string, rows iter.Seq[[]driver.Value]) error {
 	w := csv.NewWriter(out)
 	cells := make([]string, len(names))
 	for i, name := range names {
@@ -126,15 +134,15 @@ func printCSV(out *bufio.Writer, names []string, rows iter.Seq[[]driver.Value]) 
 
 // spreadsheetText puts an apostrophe before text that a spreadsheet would run as a formula.
 func spreadsheetText(text string) string {
-	text = safeLines(strings.ReplaceAll(text, "\r\n", "\n"))
+	text = safetext.Lines(strings.ReplaceAll(text, "\r\n", "\n"))
 	if start := strings.TrimSpace(text); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
 		return "'" + text
 	}
 	return text
 }
 
-// printJSON prints an array of objects, one a line, with the columns in order.
-func printJSON(out *bufio.Writer, names []string, rows iter.Seq[[]driver.Value]) error {
+// JSON prints an array of objects, one a line, with the columns in order.
+func JSON(out *bufio.Writer, names []string, rows iter.Seq[[]driver.Value]) error {
 	members, taken := make([]string, len(names)), map[string]bool{}
 	for i, name := range names {
 		// A JSON reader would keep only one of two columns with the same name.
@@ -165,6 +173,6 @@ func jsonValue(value driver.Value) string {
 	case int64, float64:
 		return valueText(value)
 	}
-	text, _ := marshalJSON(valueText(value), "") // a string always encodes
+	text, _ := safetext.JSON(valueText(value), "") // a string always encodes
 	return text
 }
