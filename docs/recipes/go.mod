@@ -6,6 +6,7 @@ replace github.com/canonurl/canonurl => ../..
 
 require (
 	github.com/canonurl/canonurl v0.0.0
+	github.com/golang-migrate/migrate/v4 v4.20.1
 	github.com/jmoiron/sqlx v1.4.0
 	github.com/mattn/go-sqlite3 v1.14.53
 	github.com/pressly/goose/v3 v3.30.2

@@ -53,3 +53,35 @@ func Example_gorm() {
 	// key: renewed, new rows: 0
 	// 1 https://example.com/Post
 }
+
+// keepStored makes a duplicate an update that changes nothing, so that SQLite returns a row for every link.
+var keepStored = clause.OnConflict{
+	Columns:   []clause.Column{{Name: "url_key"}},
+	DoUpdates: clause.Assignments(map[string]any{"url": gorm.Expr("url")}),
+}
+
+func Example_gormBatch() {
+	pool := must(sqlfunc.Open(":memory:"))
+	defer pool.Close()
+	db := must(gorm.Open(sqlite.New(sqlite.Config{Conn: pool.DB})))
+	check(db.AutoMigrate(&Link{}))
+	must(migrate.Apply(context.Background(), pool, migrate.Key{Table: "links", Column: "url"}))
+	check(db.Create(&Link{URL: "https://example.com/old", Title: "Stored"}).Error)
+
+	links := []Link{
+		{URL: "https://example.com/a"}, {URL: "https://example.com/old/", Title: "Ignored"}, {URL: "no URL"},
+		{URL: "https://example.com/a#top"}, {URL: "https://example.com/b"},
+	}
+	check(db.Clauses(keepStored).Create(&links).Error)
+	for _, link := range links {
+		var stored Link
+		check(db.First(&stored, link.ID).Error)
+		fmt.Printf("%s is stored as %s %q\n", link.URL, stored.URL, stored.Title)
+	}
+	// Output:
+	// https://example.com/a is stored as https://example.com/a ""
+	// https://example.com/old/ is stored as https://example.com/old "Stored"
+	// no URL is stored as no URL ""
+	// https://example.com/a#top is stored as https://example.com/a ""
+	// https://example.com/b is stored as https://example.com/b ""
+}
