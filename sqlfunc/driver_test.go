@@ -15,6 +15,8 @@ import (
 
 func TestFunctions(t *testing.T) { functest.Run(t, sqlfunc.DriverName) }
 
+func BenchmarkScan(b *testing.B) { functest.Benchmark(b, sqlfunc.DriverName) }
+
 func TestEveryPooledConnectionHasTheFunctions(t *testing.T) {
 	db := open(t, tempFile(t))
 	for range 5 {

@@ -19,6 +19,13 @@ func TestFunctions(t *testing.T) {
 	functest.Run(t, "sqlite")
 }
 
+func BenchmarkScan(b *testing.B) {
+	if err := modernc.Register(); err != nil {
+		b.Fatal(err)
+	}
+	functest.Benchmark(b, "sqlite")
+}
+
 func ExampleRegister() {
 	if err := modernc.Register(); err != nil {
 		log.Fatal(err)

@@ -17,6 +17,11 @@ func TestFunctions(t *testing.T) {
 	functest.Run(t, "sqlite3")
 }
 
+func BenchmarkScan(b *testing.B) {
+	sqlite3.AutoExtension(ncruces.Register)
+	functest.Benchmark(b, "sqlite3")
+}
+
 func ExampleRegister() {
 	db, err := driver.Open(":memory:", ncruces.Register)
 	if err != nil {

@@ -36,7 +36,7 @@ const LinksTable = `CREATE TABLE links(url TEXT, url_key TEXT GENERATED ALWAYS A
 type driver string
 
 // open returns a pool of one connection, so that pragmas last.
-func (d driver) open(t *testing.T, path string) *sqlx.DB {
+func (d driver) open(t testing.TB, path string) *sqlx.DB {
 	t.Helper()
 	db, err := sqlx.Connect(string(d), path)
 	if err != nil {

@@ -1,33 +1,38 @@
 package speed
 
 import (
-	"bufio"
 	"bytes"
 	"database/sql"
-	"errors"
 	"io"
 	"os"
 	"os/exec"
 
 	"github.com/canonurl/canonurl/canon"
+	"github.com/canonurl/canonurl/sqlfunc"
 )
 
 var startSection = section{
 	name: "start", title: "Starting a process, ns (target under 10,000,000)", inputs: firstCorpus,
-	contenders: func(t *trial) []contender {
+	contenders: func(t *trial) ([]contender, error) {
+		canonurl, err := t.canonurl()
 		return []contender{
-			{name: "canonurl key URL", units: 1, run: command(t.canonurl(), "key", t.urls[0])},
+			{name: "canonurl key URL", units: 1, run: command(canonurl, "key", t.urls[0])},
 			{name: "true", units: 1, run: command("true")},
-		}
+		}, err
 	},
 }
 
 var pipeSection = section{
 	name: "pipe", title: "Filters on a pipe, ns a line", inputs: stretchedCorpora,
-	contenders: func(t *trial) []contender {
-		canonurl := t.canonurl()
-		text, err := os.ReadFile(t.file("links.txt", t.urls))
-		t.check(err)
+	contenders: func(t *trial) ([]contender, error) {
+		canonurl, links, err := t.commandAndLinks()
+		if err != nil {
+			return nil, err
+		}
+		text, err := os.ReadFile(links)
+		if err != nil {
+			return nil, err
+		}
 		piping := func(label, name string, args ...string) contender {
 			return contender{name: label, run: func() error {
 				filter := exec.Command(name, args...)
@@ -41,81 +46,69 @@ var pipeSection = section{
 			piping("canonurl key", canonurl, "key"),
 			piping("canonurl key --unique", canonurl, "key", "--unique"),
 			piping("canonurl pattern", canonurl, "pattern"),
-		}
+		}, nil
 	},
 	ratios: []ratio{{label: "key / Append", target: "≤ 1.5", of: "canonurl key", to: "canon.Append"}},
 }
 
-var importSection = section{
-	name: "import", title: "Import into a new file, ns a link", inputs: stretchedCorpora,
-	contenders: func(t *trial) []contender {
-		links, database := t.file("links.txt", t.urls), t.path("links.db")
-		remove := func() error { return os.RemoveAll(database) }
-		return []contender{
-			{name: "canonurl import", prepare: remove, run: command(t.canonurl(), "import", database, links)},
-			{name: "recipe, a prepared loop", prepare: remove, run: func() error { return importWithRecipe(database, links) }},
-		}
-	},
-	ratios: []ratio{{label: "recipe / import", target: "≥ 2", of: "recipe, a prepared loop", to: "canonurl import"}},
-}
-
-// importWithRecipe has go-sqlite3's default journal and durability, as the command has.
-func importWithRecipe(database, links string) error {
-	file, err := os.Open(links)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	db, err := sql.Open(recipeDriver, database)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	if _, err := db.Exec(keyedTable("recipe(url)")); err != nil {
-		return err
-	}
-	lines := bufio.NewScanner(file)
-	lines.Buffer(nil, canon.MaxLength)
-	err = insertAll(db, `INSERT OR IGNORE INTO links(url) VALUES (?)`, func(yield func(string) bool) {
-		for lines.Scan() {
-			if !yield(lines.Text()) {
-				return
-			}
-		}
-	})
-	return errors.Join(err, lines.Err())
-}
-
 var verbsSection = section{
 	name: "verbs", title: "The other commands, ns a row", inputs: stretchedCorpora,
-	contenders: func(t *trial) []contender {
-		canonurl, original, copied := t.canonurl(), t.path("original.db"), t.path("copy.db")
-		source := t.source("sqlite3", original)
+	contenders: func(t *trial) ([]contender, error) {
+		canonurl, links, err := t.commandAndLinks()
+		if err != nil {
+			return nil, err
+		}
+		original, folder := t.path("original.db"), t.path("work") // migrate leaves backups in the folder
+		if _, err := t.source("sqlite3", original); err != nil {
+			return nil, err
+		}
+		copied := t.path("work/copy.db")
 		restore := func() error {
-			if err := os.RemoveAll(copied); err != nil {
+			if err := os.RemoveAll(folder); err != nil {
 				return err
 			}
-			_, err := source.Exec(`VACUUM INTO ?`, copied)
-			return err
+			if err := os.Mkdir(folder, 0o700); err != nil {
+				return err
+			}
+			return copyFile(original, copied)
 		}
+		// check and integrity_check read the file that migrate has left.
 		return []contender{
-			{name: "copy the table and index it", prepare: restore, run: func() error {
-				db, err := sql.Open("sqlite3", copied)
-				if err != nil {
-					return err
-				}
-				defer db.Close()
-				return executing(db, `BEGIN; CREATE TABLE copy AS SELECT * FROM source; CREATE INDEX copy_url ON copy(url); COMMIT`)()
-			}},
+			{name: "copy the table and index it", prepare: restore,
+				run: executingIn(copied, `BEGIN; CREATE TABLE copy AS SELECT * FROM source; CREATE INDEX copy_url ON copy(url); COMMIT`)},
 			{name: "canonurl dupes", run: command(canonurl, "dupes", original, "source")},
 			{name: "canonurl migrate", prepare: restore, run: command(canonurl, "migrate", copied, "source", "--keep", "first")},
 			{name: "canonurl check", run: command(canonurl, "check", copied)},
-			{name: "canonurl routes", run: command(canonurl, "routes", t.file("links.txt", t.urls))},
-		}
+			{name: "PRAGMA integrity_check", run: executingIn(copied, `SELECT count(*) FROM pragma_integrity_check`)},
+			{name: "canonurl routes", run: command(canonurl, "routes", links)},
+		}, nil
 	},
-	ratios: []ratio{{label: "migrate / copy", of: "canonurl migrate", to: "copy the table and index it"}},
+	ratios: []ratio{
+		{label: "migrate, with its backup / copy", of: "canonurl migrate", to: "copy the table and index it"},
+		{label: "check / integrity_check", target: "≤ 1.5", of: "canonurl check", to: "PRAGMA integrity_check"},
+	},
 }
 
 func command(name string, args ...string) func() error {
 	return func() error { return run(exec.Command(name, args...)) }
+}
+
+// executingIn opens the file afresh for each run, as a command does.
+func executingIn(path, query string) func() error {
+	return func() error {
+		db, err := sql.Open(sqlfunc.DriverName, path)
+		if err != nil {
+			return err
+		}
+		defer db.Close()
+		return executing(db, query)()
+	}
+}
+
+func copyFile(from, to string) error {
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, content, 0o600)
 }

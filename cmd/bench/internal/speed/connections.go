@@ -12,8 +12,11 @@ import (
 
 var connectionSection = section{
 	name: "connection", title: "One row and one connection, ns each", inputs: firstCorpus,
-	contenders: func(t *trial) []contender {
-		db := t.open(bothDriver, ":memory:")
+	contenders: func(t *trial) ([]contender, error) {
+		db, err := t.open(bothDriver, ":memory:")
+		if err != nil {
+			return nil, err
+		}
 		urls := t.urls[:min(len(t.urls), 5000)]
 		selecting := func(function string) contender {
 			return contender{name: "SELECT " + function + "(?)", units: len(urls), run: func() error {
@@ -29,7 +32,7 @@ var connectionSection = section{
 		inserting := func(name, function, rules string) contender {
 			return contender{
 				name: "prepared INSERT, " + name, units: len(urls),
-				prepare: executing(db, keyedTable(function+"(url"+rules+")")),
+				prepare: renewing(db, function+"(url"+rules+")"),
 				run:     func() error { return insertAll(db, `INSERT OR IGNORE INTO links(url) VALUES (?)`, slices.Values(urls)) },
 			}
 		}
@@ -43,7 +46,7 @@ var connectionSection = section{
 			inserting("recipe", "recipe", ""),
 			opening("open and close, "+sqlfunc.DriverName, sqlfunc.DriverName, file),
 			opening("open and close, plain sqlite3", "sqlite3", file),
-		}
+		}, nil
 	},
 	ratios: []ratio{
 		{label: "SELECT, recipe / canonical_url", of: "SELECT recipe(?)", to: "SELECT canonical_url(?)"},
@@ -70,9 +73,16 @@ func opening(name, driver, dsn string) contender {
 
 var readersSection = section{
 	name: "readers", title: "Readers scanning one file at once, ns a row of each", inputs: firstCorpus,
-	contenders: func(t *trial) []contender {
+	contenders: func(t *trial) ([]contender, error) {
 		file := t.path("source.db")
-		first, second := t.source(bothDriver, file), t.open(bothDriver, file)
+		first, err := t.source(bothDriver, file)
+		if err != nil {
+			return nil, err
+		}
+		second, err := t.open(bothDriver, file)
+		if err != nil {
+			return nil, err
+		}
 		var contenders []contender
 		for _, call := range []string{"canonical_url(url)", "canonical_url(url, 'loose')", "recipe(url)"} {
 			contenders = append(contenders, scan(first, "one, "+call, call), contender{name: "two, " + call, run: func() error {
@@ -82,7 +92,7 @@ var readersSection = section{
 				return group.Wait()
 			}})
 		}
-		return contenders
+		return contenders, nil
 	},
 	ratios: []ratio{
 		{label: "two / one, default", of: "two, canonical_url(url)", to: "one, canonical_url(url)"},

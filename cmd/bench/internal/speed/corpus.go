@@ -16,7 +16,14 @@ type corpus struct {
 	urls []string
 }
 
+var publicCorpora = []string{"urls-reddit.txt", "urls-newsletter.txt", "urls-directory.txt", "urls-access-log.txt"}
+
 func loadCorpora(files []string, generatedSize int) ([]corpus, error) {
+	if folder := os.Getenv("CANONURL_DATA"); len(files) == 0 && folder != "" {
+		for _, name := range publicCorpora {
+			files = append(files, filepath.Join(folder, name))
+		}
+	}
 	if len(files) == 0 {
 		return []corpus{generate("generated", generatedSize, generator.mixed)}, nil
 	}

@@ -12,16 +12,22 @@ import (
 
 var extensionSection = section{
 	name: "extension", title: "The extension in the sqlite3 shell, ns a row",
-	contenders: func(t *trial) []contender {
+	contenders: func(t *trial) ([]contender, error) {
 		file := t.path("source.db")
-		db := t.source(sqlfunc.DriverName, file)
-		inShell := t.shell(file)
+		db, err := t.source(sqlfunc.DriverName, file)
+		if err != nil {
+			return nil, err
+		}
+		inShell, err := t.shell(file)
+		if err != nil {
+			return nil, err
+		}
 		return []contender{
 			scan(db, "driver, count(url)", "url"),
 			scan(db, "driver, canonical_url", "canonical_url(url)"),
 			{name: "shell, count(url)", run: func() error { return inShell(scanQuery("url")) }},
 			{name: "shell, canonical_url", run: func() error { return inShell(scanQuery("canonical_url(url)")) }},
-		}
+		}, nil
 	},
 	ratios: []ratio{{
 		label: "added cost, extension / driver", target: "≤ 1.5",
@@ -30,17 +36,20 @@ var extensionSection = section{
 }
 
 // shell starts one sqlite3 for all rounds, and returns a function that runs a one-row query in it.
-func (t *trial) shell(database string) func(query string) error {
-	if !t.require("sqlite3") {
-		return nil
+func (t *trial) shell(database string) (func(query string) error, error) {
+	library, err := t.build("canonurl.so", "./sqlfunc/loadable", "-buildmode=c-shared")
+	if err != nil {
+		return nil, err
 	}
-	library := t.build("canonurl.so", "./sqlfunc/loadable", "-buildmode=c-shared")
 	command := exec.Command("sqlite3", "-bail", "-init", os.DevNull, "-cmd", ".load '"+library+"'", database)
 	command.Stderr = os.Stderr
 	input, inputErr := command.StdinPipe()
 	output, outputErr := command.StdoutPipe()
-	if !t.check(errors.Join(inputErr, outputErr)) || !t.check(command.Start()) {
-		return nil
+	if err := errors.Join(inputErr, outputErr); err != nil {
+		return nil, err
+	}
+	if err := command.Start(); err != nil {
+		return nil, err
 	}
 	t.cleanups = append(t.cleanups, command.Wait, input.Close)
 	rows := bufio.NewReader(output)
@@ -50,5 +59,5 @@ func (t *trial) shell(database string) func(query string) error {
 		}
 		_, err := rows.ReadString('\n')
 		return err
-	}
+	}, nil
 }

@@ -23,11 +23,19 @@ func manyRoutes() string {
 
 var goSection = section{
 	name: "go", title: "Keys in Go, ns a URL", inputs: corporaAndShapes,
-	contenders: func(t *trial) []contender {
+	contenders: func(t *trial) ([]contender, error) {
+		loose, err := canon.ParseRules("loose")
+		if err != nil {
+			return nil, err
+		}
+		custom, err := canon.ParseRules(jsonRules)
+		if err != nil {
+			return nil, err
+		}
 		return []contender{
 			t.appending("canon.Append", canon.Append),
-			t.appending("canon.Append, loose", t.rules("loose").Append),
-			t.appending("canon.Append, JSON rules", t.rules(jsonRules).Append),
+			t.appending("canon.Append, loose", loose.Append),
+			t.appending("canon.Append, JSON rules", custom.Append),
 			t.calling("canon.URL", func(raw string) string {
 				key, _ := canon.URL(raw)
 				return key
@@ -41,39 +49,39 @@ var goSection = section{
 				}
 				return parsed.Href(true)
 			}),
-		}
+		}, nil
 	},
 	ratios: []ratio{
-		{label: "recipe / Append", target: "≥ 5", of: "recipe", to: "canon.Append"},
+		{label: "recipe / Append", target: "≥ 5; non-ASCII 3; the other shapes 4", of: "recipe", to: "canon.Append"},
 		{label: "recipe / URL", of: "recipe", to: "canon.URL"},
 	},
 }
 
 var patternSection = section{
 	name: "pattern", title: "Patterns in Go, ns a URL", inputs: corporaAndShapes,
-	contenders: func(t *trial) []contender {
+	contenders: func(t *trial) ([]contender, error) {
 		classifier, err := clusterurl.NewClusterURLClassifier(clusterurl.DefaultConfig())
-		t.check(err)
+		if err != nil {
+			return nil, err
+		}
+		routes, err := canon.ParseRules(manyRoutes())
+		if err != nil {
+			return nil, err
+		}
 		paths := &trial{corpus: t.paths()} // what clusterurl is written for
 		return []contender{
 			t.calling("canon.Pattern", canon.Pattern),
 			t.appending("canon.AppendPattern", canon.AppendPattern),
-			t.appending("canon.AppendPattern, 2,000 routes", t.rules(manyRoutes()).AppendPattern),
+			t.appending("canon.AppendPattern, 2,000 routes", routes.AppendPattern),
 			t.calling("clusterurl", classifier.ClusterURL),
 			paths.calling("canon.Pattern, path alone", canon.Pattern),
 			paths.calling("clusterurl, path alone", classifier.ClusterURL),
-		}
+		}, nil
 	},
 	ratios: []ratio{
-		{label: "clusterurl / Pattern", target: "≥ 5", of: "clusterurl", to: "canon.Pattern"},
+		{label: "clusterurl / Pattern", target: "≥ 5; access log 3; non-ASCII 1", of: "clusterurl", to: "canon.Pattern"},
 		{label: "the same, path alone", of: "clusterurl, path alone", to: "canon.Pattern, path alone"},
 	},
-}
-
-func (t *trial) rules(spec string) *canon.Rules {
-	rules, err := canon.ParseRules(spec)
-	t.check(err)
-	return rules
 }
 
 // The functions are called through values, so the compiler cannot drop their work.

@@ -8,11 +8,20 @@ import (
 )
 
 var memorySection = section{
-	name: "memory", title: "Peak memory, KiB", inputs: stretchedCorpora,
-	contenders: func(t *trial) []contender {
-		t.require("time")
-		canonurl, database, report := t.canonurl(), t.path("links.db"), t.path("peak.txt")
-		tenth, all := t.file("tenth.txt", t.urls[:len(t.urls)/10]), t.file("all.txt", t.urls)
+	name: "memory", title: "Peak memory, KiB", inputs: firstStretchedOnce,
+	contenders: func(t *trial) ([]contender, error) {
+		if _, err := exec.LookPath("time"); err != nil {
+			return nil, err
+		}
+		canonurl, all, err := t.commandAndLinks()
+		if err != nil {
+			return nil, err
+		}
+		tenth, err := t.file("tenth.txt", t.urls[:len(t.urls)/10])
+		if err != nil {
+			return nil, err
+		}
+		database, report := t.path("links.db"), t.path("peak.txt")
 		var contenders []contender
 		for _, verb := range []struct {
 			name string
@@ -32,7 +41,7 @@ var memorySection = section{
 			}
 			contenders = append(contenders, peak(", a tenth of the links", tenth), peak(", all", all))
 		}
-		return contenders
+		return contenders, nil
 	},
 }
 

@@ -32,7 +32,7 @@ type Options struct {
 type section struct {
 	name, title string
 	inputs      inputs
-	contenders  func(*trial) []contender
+	contenders  func(*trial) ([]contender, error)
 	ratios      []ratio
 }
 
@@ -42,7 +42,8 @@ const (
 	corpora inputs = iota
 	corporaAndShapes
 	firstCorpus
-	stretchedCorpora // to Options.Links
+	stretchedCorpora   // to Options.Links
+	firstStretchedOnce // for figures that do not vary from round to round
 )
 
 type contender struct {
@@ -61,7 +62,7 @@ type ratio struct {
 }
 
 var sections = []section{
-	goSection, patternSection, scanSection, functionsSection, insertSection, extensionSection,
+	goSection, patternSection, scanSection, functionsSection, rulesSection, insertSection, driversSection, extensionSection,
 	connectionSection, readersSection, startSection, pipeSection, importSection, verbsSection, memorySection,
 }
 
@@ -73,7 +74,8 @@ func SectionNames() (names []string) {
 	return names
 }
 
-// Run writes the tables for the corpus files, or for generated links if there are none.
+// Run writes the tables for the corpus files. With none, it takes the public corpora in the folder named by
+// CANONURL_DATA, or generated links if that is not set.
 func Run(out io.Writer, files []string, options Options) error {
 	if min(options.Rounds, options.URLs, options.Links) < 1 {
 		return errors.New("rounds, urls and links must be at least 1")
@@ -114,15 +116,17 @@ func (s section) report(out io.Writer, columns []corpus, binaries string, option
 		columns = columns[:1]
 	case s.inputs == stretchedCorpora:
 		rounds = max(1, rounds/5)
+	case s.inputs == firstStretchedOnce:
+		columns, rounds = columns[:1], 1
 	}
 	fmt.Fprintf(out, "### %s\n\n", s.title)
 
 	var rows [][]string
 	for _, c := range columns {
-		if s.inputs == stretchedCorpora {
+		if s.inputs == stretchedCorpora || s.inputs == firstStretchedOnce {
 			c = c.stretched(options.Links)
 		}
-		names, best, err := s.measure(&trial{corpus: c, binaries: binaries}, rounds)
+		names, best, err := s.measure(c, binaries, rounds)
 		if errors.Is(err, exec.ErrNotFound) {
 			fmt.Fprintf(out, "Skipped: %v.\n\n", err)
 			return nil
@@ -155,11 +159,15 @@ func (r ratio) title() string {
 }
 
 // measure returns the contenders' names in order, and each one's best time for a unit of work, in ns.
-func (s section) measure(t *trial, rounds int) (names []string, best map[string]float64, err error) {
+func (s section) measure(c corpus, binaries string, rounds int) (names []string, best map[string]float64, err error) {
+	t, err := newTrial(c, binaries)
+	if err != nil {
+		return nil, nil, err
+	}
 	defer t.close()
-	contenders := s.contenders(t)
-	if t.err != nil {
-		return nil, nil, t.err
+	contenders, err := s.contenders(t)
+	if err != nil {
+		return nil, nil, err
 	}
 	best = map[string]float64{}
 	for _, c := range contenders {

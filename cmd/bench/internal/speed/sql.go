@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 
 	"github.com/mattn/go-sqlite3"
 
+	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/sqlfunc"
 )
 
@@ -28,19 +28,25 @@ func init() {
 
 var scanSection = section{
 	name: "sql", title: "SELECT count(f(url)), ns a row", inputs: corporaAndShapes,
-	contenders: func(t *trial) []contender {
-		db := t.source(bothDriver, ":memory:")
+	contenders: func(t *trial) ([]contender, error) {
+		db, err := t.source(bothDriver, ":memory:")
+		if err != nil {
+			return nil, err
+		}
 		return []contender{
+			scan(db, "no function", "url"),
 			scan(db, "c_identity", "c_identity(url)"),
 			scan(db, "canonical_url_version, an empty call into Go", "canonical_url_version()"),
+			t.appending("canon.Append, outside SQL", canon.Append),
 			scan(db, "canonical_url", "canonical_url(url)"),
 			scan(db, "canonical_url, loose", "canonical_url(url, 'loose')"),
 			scan(db, "canonical_url, JSON rules", "canonical_url(url, '"+jsonRules+"')"),
 			scan(db, "recipe", "recipe(url)"),
-		}
+		}, nil
 	},
 	ratios: []ratio{
 		{label: "recipe / canonical_url", target: "≥ 6", of: "recipe", to: "canonical_url"},
+		{label: "canonical_url less c_identity / Append", of: "canonical_url", ofOverhead: "c_identity", to: "canon.Append, outside SQL"},
 		{label: "loose / default", target: "≤ 1.3", of: "canonical_url, loose", to: "canonical_url"},
 		{label: "JSON / default", target: "≤ 1.3", of: "canonical_url, JSON rules", to: "canonical_url"},
 	},
@@ -48,8 +54,11 @@ var scanSection = section{
 
 var functionsSection = section{
 	name: "functions", title: "The other SQL functions, ns a row",
-	contenders: func(t *trial) []contender {
-		db := t.source(bothDriver, ":memory:")
+	contenders: func(t *trial) ([]contender, error) {
+		db, err := t.source(bothDriver, ":memory:")
+		if err != nil {
+			return nil, err
+		}
 		var contenders []contender
 		for _, call := range []string{
 			"canonical_url(url)", "same_page(url, 'https://example.com/a')", "canonical_url_hash(url)", "canonical_url_explain(url)",
@@ -57,23 +66,50 @@ var functionsSection = section{
 		} {
 			contenders = append(contenders, scan(db, call, call))
 		}
-		return append(contenders, scan(db, "url_pattern, 2,000 routes", "url_pattern(url, '"+manyRoutes()+"')"))
+		return append(contenders, scan(db, "url_pattern, 2,000 routes", "url_pattern(url, '"+manyRoutes()+"')")), nil
 	},
+}
+
+var rulesSection = section{
+	name: "rules", title: "A scan whose rows take rules texts in turn, ns a row", inputs: firstCorpus,
+	contenders: func(t *trial) ([]contender, error) {
+		db, err := t.source(bothDriver, ":memory:")
+		if err != nil {
+			return nil, err
+		}
+		var contenders []contender
+		for _, texts := range []int{1, 200, 257, 2000} {
+			table := fmt.Sprint("texts", texts)
+			_, err := db.Exec(`CREATE TABLE `+table+` AS SELECT url, json_object('drop', json_array('p' || (rowid % ?))) AS rules FROM source`, texts)
+			if err != nil {
+				return nil, err
+			}
+			contenders = append(contenders, contender{
+				name: fmt.Sprint(texts, " in turn"),
+				run:  executing(db, `SELECT count(canonical_url(url, rules)) FROM `+table),
+			})
+		}
+		return contenders, nil
+	},
+	ratios: []ratio{{label: "257 / 200", target: "≤ 2", of: "257 in turn", to: "200 in turn"}},
 }
 
 var insertSection = section{
 	name: "insert", title: "INSERT OR IGNORE ... SELECT into a keyed table in memory, ns a row",
-	contenders: func(t *trial) []contender {
-		db := t.source(bothDriver, ":memory:")
+	contenders: func(t *trial) ([]contender, error) {
+		db, err := t.source(bothDriver, ":memory:")
+		if err != nil {
+			return nil, err
+		}
 		var contenders []contender
 		for _, function := range []string{"c_identity", "canonical_url", "recipe"} {
 			contenders = append(contenders, contender{
 				name:    function,
-				prepare: executing(db, keyedTable(function+"(url)")),
+				prepare: renewing(db, function+"(url)"),
 				run:     executing(db, `INSERT OR IGNORE INTO links(url) SELECT url FROM source`),
 			})
 		}
-		return contenders
+		return contenders, nil
 	},
 	ratios: []ratio{
 		{label: "recipe / canonical_url", target: "≥ 1.5", of: "recipe", to: "canonical_url"},
@@ -82,9 +118,13 @@ var insertSection = section{
 }
 
 func keyedTable(key string) string {
-	return fmt.Sprintf(`DROP TABLE IF EXISTS links;
-		CREATE TABLE links(id INTEGER PRIMARY KEY, url TEXT, url_key TEXT GENERATED ALWAYS AS (%s) STORED);
-		CREATE UNIQUE INDEX links_url_key ON links(url_key)`, key)
+	return fmt.Sprintf(`CREATE TABLE IF NOT EXISTS links(id INTEGER PRIMARY KEY, url TEXT, url_key TEXT GENERATED ALWAYS AS (%s) STORED);
+		CREATE UNIQUE INDEX IF NOT EXISTS links_url_key ON links(url_key)`, key)
+}
+
+// renewing replaces the table links with an empty one that has the key.
+func renewing(db *sql.DB, key string) func() error {
+	return executing(db, "DROP TABLE IF EXISTS links; "+keyedTable(key))
 }
 
 func scanQuery(call string) string { return "SELECT count(" + call + ") FROM source" }
@@ -98,26 +138,6 @@ func executing(db *sql.DB, query string) func() error {
 		_, err := db.Exec(query)
 		return err
 	}
-}
-
-// open returns a pool of one connection.
-func (t *trial) open(driver, dsn string) *sql.DB {
-	db, err := sql.Open(driver, dsn)
-	if err == nil {
-		db.SetMaxOpenConns(1)
-		t.cleanups = append(t.cleanups, db.Close)
-	}
-	t.check(err)
-	return db
-}
-
-// source opens a database and stores the corpus in its table source.
-func (t *trial) source(driver, dsn string) *sql.DB {
-	db := t.open(driver, dsn)
-	if t.err == nil && t.check(executing(db, `CREATE TABLE source(url TEXT)`)()) {
-		t.check(insertAll(db, `INSERT INTO source VALUES (?)`, slices.Values(t.urls)))
-	}
-	return db
 }
 
 // insertAll is the usual loop: one prepared statement in one transaction.
