@@ -69,7 +69,7 @@ var (
 	labelChars         = ascii.Of("-_", ascii.Alnum)
 )
 
-// parseWithoutScheme accepts "example.com/a" and "www.example.ninja", but not "README.md" or "3.14".
+// parseWithoutScheme accepts "example.com/a" and "www.example.ninja", but not "README.md", "main.py:12" or "3.14".
 func (k *keyer) parseWithoutScheme(raw string) bool {
 	end := bareAuthorityEnd.Next(raw, 0)
 	authority := raw[:end]
@@ -81,9 +81,30 @@ func (k *keyer) parseWithoutScheme(raw string) bool {
 	if !ok || sites.FileExtensions.Has(ending) {
 		return false
 	}
-	_, port, _ := strings.Cut(authority, ":")
-	return sites.CommonEndings.Has(ending) || strings.HasPrefix(k.Host, "www.") || port != "" || strings.HasPrefix(raw[end:], "/")
+	name, port, _ := strings.Cut(authority, ":")
+	hasPath := strings.HasPrefix(raw[end:], "/")
+	switch {
+	case strings.HasPrefix(k.Host, "www."):
+		return true
+	case ending == "app" && ascii.Upper.Any(name): // Safari.app/Contents
+		return false
+	case hasPath:
+		return true
+	case sites.SharedEndings.Has(ending) && k.isFileName(name, ending):
+		return false
+	}
+	return sites.CommonEndings.Has(ending) || isServerPort(port) && !sites.SharedEndings.Has(ending)
 }
+
+// isFileName reports whether a name whose ending is both a file's and a domain's is written as files are.
+func (k *keyer) isFileName(name, ending string) bool {
+	stem := before(name, '.')
+	return strings.Contains(name, "_") || strings.Count(name, ".") == 1 && sites.FileStems.Has(k.Lower(strings.TrimRight(stem, "-0123456789"))) ||
+		ending != "org" && ascii.Upper.Any(stem) || ending == "pt" && ascii.Digit.Any(stem)
+}
+
+// isServerPort tells the port of "nas.lan:8080" from the line number of "App.svelte:12".
+func isServerPort(port string) bool { return len(port) >= len("8080") || port == "80" || port == "443" }
 
 // domainEnding returns the last label of name, if name is shaped like a domain.
 func domainEnding(name string) (ending string, ok bool) {

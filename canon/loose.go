@@ -104,7 +104,7 @@ func (f *queryFilter) isLooseNoise(p *pair) bool {
 	}
 	isResubmission := len(p.text) == 1 // such as "?1", added to get past a check for duplicates
 	noise := isResubmission && !f.isScript() || builtin.general.Loose.Match(name, value) ||
-		!sites.ChoosesArticlePart(name, value) && !sites.ChoosesProduct.Has(name) && f.isPost()
+		!f.namesArticlePart(name, value) && !sites.ChoosesProduct.Has(name) && f.isPost()
 	return noise && !f.isAPI()
 }
 

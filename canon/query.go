@@ -1,10 +1,6 @@
 package canon
 
-import (
-	"strings"
-
-	"github.com/canonurl/canonurl/canon/internal/sites"
-)
+import "github.com/canonurl/canonurl/canon/internal/sites"
 
 // lazy is a fact about the whole URL, worked out at most once however many pairs ask for it.
 type lazy struct{ known, value bool }
@@ -91,7 +87,7 @@ func (f *queryFilter) byDefault(p *pair) (verdict sites.Verdict, rule string) {
 		return general, rule
 	case verdict == sites.Unlisted:
 		return verdict, "site-parameter"
-	case f.isOnArticle() && !sites.ChoosesArticlePart(name, value):
+	case f.isOnArticle() && f.isArticleNoise(name, value):
 		return sites.Unlisted, "article-query"
 	}
 	return general, ""
@@ -114,22 +110,6 @@ func (l *layer) judge(general *sites.Site, name, value string) sites.Verdict {
 	return result
 }
 
-// byGeneralRules applies the rules that depend on more than a parameter's name and value.
-func (f *queryFilter) byGeneralRules(p *pair) (verdict sites.Verdict, rule string) {
-	switch {
-	case sites.MailTokens.Has(p.name) || sites.IsDripToken(p.name, p.value()):
-		if f.mailPage.get(f.isMailPage) {
-			return sites.Keep, ""
-		}
-		return sites.Drop, "tracker"
-	case sites.Sessions.Has(p.name) || isForumSession(p, f.Path):
-		return sites.Drop, "session"
-	case p.name == "ref" && f.refMayBeNoise() && f.namesASource(p.value()):
-		return sites.Drop, "ref"
-	}
-	return sites.Undecided, ""
-}
-
 func (f *queryFilter) isPublisher() bool {
 	return f.site != nil && f.site.Publisher || f.own.site != nil && f.own.site.Publisher
 }
@@ -147,15 +127,4 @@ func (f *queryFilter) isOnArticle() bool {
 
 func (f *queryFilter) isArticle() bool {
 	return f.article.get(func() bool { return sites.IsArticlePath(f.Path) })
-}
-
-// isMailPage reports whether this is a page, such as an unsubscribe form, that a mail token chooses.
-func (f *queryFilter) isMailPage() bool {
-	address := f.Lower(f.Join(f.Host, f.Path))
-	for _, word := range sites.MailPageWords {
-		if strings.Contains(address, word) {
-			return true
-		}
-	}
-	return false
 }

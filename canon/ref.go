@@ -1,8 +1,10 @@
 package canon
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/canonurl/canonurl/canon/internal/ids"
 	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
@@ -20,13 +22,13 @@ func (f *queryFilter) isScript() bool {
 // isAPI reports whether this looks like an API or a code forge.
 func (f *queryFilter) isAPI() bool {
 	return f.api.get(func() bool {
-		return sites.APILabels.Has(before(sites.WithoutWWW(f.Host), '.')) || hasSegment(f.Path, sites.APISegments)
+		return sites.APILabels.Has(before(sites.WithoutWWW(f.Host), '.')) || hasAPISegment(f.Path)
 	})
 }
 
-func hasSegment(path string, names *sites.Names) bool {
+func hasAPISegment(path string) bool {
 	for segment := range strings.SplitSeq(path, "/") {
-		if names.Has(segment) {
+		if sites.APISegments.Has(segment) || ids.IsVersion(segment) {
 			return true
 		}
 	}
@@ -36,6 +38,13 @@ func hasSegment(path string, names *sites.Names) bool {
 // namesASource reports whether a value of ref says where the visitor came from.
 func (f *queryFilter) namesASource(value string) bool {
 	value = f.Lower(value)
-	ending, isDomain := domainEnding(value)
-	return isDomain && sites.CommonEndings.Has(ending) || sites.Sources.Has(value) || strings.HasSuffix(value, "-newsletter")
+	isPublication := slices.ContainsFunc(sites.PublicationEndings, func(ending string) bool { return strings.HasSuffix(value, ending) })
+	return isPublication || sites.Sources.Has(value) || namesASite(value)
+}
+
+// namesASite tells the address that a Ghost blog appends from a file or a version: "install.sh" is no site, "weekly.example.sh" is.
+func namesASite(value string) bool {
+	name, hasSlash := strings.CutSuffix(value, "/")
+	ending, isDomain := domainEnding(name)
+	return isDomain && (sites.CommonEndings.Has(ending) || (hasSlash || strings.Count(name, ".") > 1) && !sites.FileExtensions.Has(ending) && ending != "md")
 }

@@ -1,7 +1,6 @@
 package sites
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/ascii"
@@ -14,7 +13,7 @@ var notArticles = words(`
 	api ajax svc cgi-bin feed feeds rss embed widget widgets tools tool calculator calculators interactive interactives
 	graphics projects data quote quotes compare map maps quiz login account subscribe newsletters shop store products
 	programs wikis weather screener stats scores standings schedule elections listen lookup
-	rest graphql v1 v2 jobs listings wp-admin wp-content wp-json image images img resizer thumbnail
+	rest graphql jobs listings wp-admin wp-content wp-json image images img resizer thumbnail
 `)
 
 // viewers are the names of pages that show whatever their query says.
@@ -35,7 +34,7 @@ func namesArticle(path string, folders *Names) bool {
 	var dated, inFolder, named bool
 	for segment := range strings.SplitSeq(path, "/") {
 		stem, _, hasExtension := strings.Cut(segment, ".")
-		if notArticles.Has(stem) || strings.HasPrefix(segment, "ref=") {
+		if notArticles.Has(stem) || ids.IsVersion(stem) || strings.HasPrefix(segment, "ref=") {
 			return false
 		}
 		words := 1 + strings.Count(segment, "-") + strings.Count(segment, "_")
@@ -49,35 +48,43 @@ func namesArticle(path string, folders *Names) bool {
 	return named && !isFile
 }
 
-// articleParts are the parameters that can choose a page of an article, an item in it, or another article.
-var articleParts = words(`
-	page Page p pg paged pagewanted currentPage offset part after before cursor
-	id ID pid story article post slide image img photo pic item gallery playlist
-	v video episode q query search* keyword* comment comments replytocom
-	lang language locale hl date year month version=1* version=2* version=3* rev revision edition tab url
-	filter sort order state category platform clip update postid entryId commentId commentID pinned_post_locator
-`)
+// Words for the query of an article, all in lower case.
+var (
+	// ArticleParts are the parameters that can choose a page of an article, an item in it, or another article.
+	ArticleParts = words(`
+		p pg pn s=2 s=3 s=4 s=5 s=6 s=7 s=8 s=9 offset part after before cursor id pid story article post pic item playlist
+		v q query search* keyword* replytocom lang language locale hl date year month version=1* version=2* version=3* rev revision
+		edition tab url resource feed filter sort order state category platform clip update pinned_post_locator
+	`)
 
-// partWords, within the name of a parameter whose value is a number, show that it counts or names such parts.
-var partWords = []string{
-	"page", "Page", "start", "slide", "Slide", "image", "Image", "photo", "Photo", "picture", "frame", "chapter", "comment",
-	"Comment", "Date", "Id", "_id",
-}
+	// PartWords, within the name of a parameter, show that it counts or names such parts.
+	PartWords = []string{
+		"page", "pagina", "seite", "strona", "stran", "sayfa", "sivu", "sida", "oldal", "halaman", "trang", "start",
+		"slide", "image", "img", "photo", "foto", "bild", "picture", "galer", "galler", "frame", "video", "episode",
+		"chapter", "kapitel", "capitulo", "comment", "kommentar", "comentario", "post", "entry", "attachment", "date",
+	}
 
-// notParts look like articleParts or partWords, but show the article from its start, or track the reader.
-var notParts = words(`
-	page=1 page=all page=full Page=1 pg=1 paged=1 pagewanted=1 pagewanted=all pagewanted=print currentPage=1 currentPage=all
-	pageNumber=1 pagenumber=1 single_page singlePage start=0 offset=0 comments=1 rev=13* rev=14* rev=15* rev=16* rev=17*
-	campaign_id instance_id segment_id user_id regi_id imp_id req_id impression_id block_id
-	linkId segmentId abVariantId giftId partnerId taxonomyId searchResultPosition
-`)
+	// ArticleNoise shows an article from its start or as a whole, or says how the reader came to it.
+	ArticleNoise = words(`
+		page=1 page=all page=full pg=1 paged=1 pages=all pagewanted=1 pagewanted=all pagewanted=print currentpage=1 currentpage=all
+		pagenumber=1 seite=1 seite=all pagina=1 single_page singlepage printpage contentpage=-1 start=0 offset=0 comments=1
+		view=print service=mobile service=print output=amp outputtype=amp _format=full type=article homepage pagetype postshare
+		rev=13* rev=14* rev=15* rev=16* rev=17* postversion searchresultposition feedname feedtype feedurl
+		cid tid mod mg via from origin ito ico intcid ir iid sr sc ft cc ps nl nlid nld emc em em_pos te akid rd bn dlvrit csp link nav
+		action=click module region pgtype contentcollection contentplacement moduledetail rpc irpc awesm goback subj siteid dist
+		instance_id segment_id user_id regi_id imp_id req_id impression_id block_id linkid segmentid abvariantid giftid taxonomyid
+		sa ved usg ei rct cd cad esrc sig2 bvm wprss wa_* om_* sms_ss at_xt abthid adxnnl* grcc* mobile mobify test p1 par cb
+		hn resubmit repost dupe gift unlocked_article_code accesstoken sharetoken pwapi_token giftcopy guestaccesskey
+		amp fromrss ana taid tpcc stream rss_id wt.* wt_* kwp_* cps sref leadsource embedded-checkout mc_* ga_* sh _ _r _mc
+	`)
 
-// ChoosesArticlePart reports whether a parameter can matter even on an article's path.
-func ChoosesArticlePart(name, value string) bool {
-	isNumbered := value != "" && ascii.Digit.Has(value[0]) &&
-		slices.ContainsFunc(partWords, func(word string) bool { return strings.Contains(name, word) })
-	return (isNumbered || articleParts.Match(name, value)) && !notParts.Match(name, value)
-}
+	// TrackingEndings and TrackingBeginnings are those of the words in a tracker's name: wpisrc, comm_ref, shareType.
+	TrackingEndings    = []string{"ref", "src", "source", "cmp", "cmpid", "campaign", "camp", "medium", "share"}
+	TrackingBeginnings = words(`campaign* share* tracking* click* refer referer* referr* partner* promo promoid affiliate* newsletter* social* utm*`)
+
+	// Switches are the values that turn something on or off, or count from the start, and so choose no other content.
+	Switches = words(`1 true false yes no y n on off`)
+)
 
 // ChoosesProduct are more parameters that can matter after a slug, on a host not known to be a publisher.
 var ChoosesProduct = words(`

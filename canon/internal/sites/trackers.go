@@ -6,9 +6,11 @@ var PublisherTrackers = words(`
 	sr_share __source referer referrer referringSource hn
 `)
 
-// MailTokens name the recipient of a mail. They are trackers, except on the pages that MailPageWords finds.
+// MailTokens name the recipient of a mail, in lower case. They are trackers, except on the pages that MailPageWords finds.
 var MailTokens = words(`
 	mkt_tok mc_eid _hsenc _kx ck_subscriber_id ml_subscriber ml_subscriber_hash vero_id oly_enc_id bsft_uid
+	elq elqak et_rid vgo_ee _cldee _clde sc_eh sc_uid sc_llid sc_lid sc_customer spmailingid spuserid spjobid spreportid
+	om_rid om_mid _ke _ope lctg mindbox-message-key sfmc_id sfmc_sub dm_i
 `)
 
 // IsDripToken recognizes one more mail token, whose name with a short value is content on university portals.
@@ -22,7 +24,10 @@ var MailPageWords = []string{
 }
 
 // FragmentTrackers are trackers in a fragment, beside those of a query.
-var FragmentTrackers = words(`_=_ ref=rss ref=twitter ref=hn ftag wt_ref mbid cmpid xtref link_time .tk tk.rss_all amp_tf aoh referrer=https*`)
+var FragmentTrackers = words(`
+	_=_ ref=rss ref=twitter ref=hn ftag wt_ref mbid cmpid xtref link_time .tk tk.rss_all amp_tf aoh referrer=https*
+	ampshare amp_ct mkcpgn storylink emlnl at_pco at_ord at_ab at_pos at_tot at_si __utm* sa-ns_mchannel ref=nl-* ref=rss* ref=recom* gsc.tab=0
+`)
 
 // Sessions are the session ids of web frameworks.
 var Sessions = words(`jsessionid JSESSIONID PHPSESSID phpsessid ASPSESSIONID* CFID CFTOKEN osCsid zenid`)
@@ -48,4 +53,9 @@ var Sources = words(`
 	producthunt product-hunt product_hunt betalist indiehackers alternativeto saashub
 	twitter tw facebook fb linkedin instagram pinterest youtube tiktok mastodon bluesky telegram whatsapp discord
 	google googlenews hackernewsletter dailydev tldr refind upstract
+	awesome-* awesome_* theresanaiforthat taaft futurepedia futuretools peerlist devhunt uneed land-book landingfolio lapaninja godly
+	siteinspire onepagelove webdesignernews stackshare sspai appinn
 `)
+
+// PublicationEndings end the other such values: "ann-s-newsletter".
+var PublicationEndings = []string{"newsletter", "-weekly", "-digest"}

@@ -7,7 +7,7 @@ var HostlessSchemes = words(`
 	tag tel urn uuid view-source webcal xmpp
 `)
 
-// CommonEndings are the top-level domains that mark bare text as a domain. None is a usual file extension.
+// CommonEndings are the top-level domains that mark bare text as a domain.
 var CommonEndings = words(`
 	com org net edu gov mil int info biz io co dev app ai me tv fm xyz tech blog news site online cloud club page shop
 	store social email link press media wiki world today live studio design digital network systems tools gg ly eu
@@ -18,6 +18,16 @@ var CommonEndings = words(`
 var FileExtensions = words(`
 	go js ts jsx tsx mjs rb php cpp hpp cs kt swift lua sql html htm css json xml yaml yml toml ini conf txt log csv pdf
 	doc docx xls xlsx png jpg jpeg gif svg exe dll jar tar gz
+	java scala dart vue svelte scss sass less hs ex exs erl clj jl zig nim proto gradle lock ipynb rst tex bin onnx pth
+`)
+
+// SharedEndings are top-level domains and file extensions alike.
+var SharedEndings = words(`org app ai pt in cl py rs md sh pl pm cc ml mk tf so ps am ac zip mov`)
+
+// FileStems are what people call such files.
+var FileStems = words(`
+	notes note todo todos tasks inbox journal agenda diary readme index init config main test tests setup untitled
+	model weights checkpoint ckpt best last final epoch logo icon icons design drawing makefile configure manifest requirements input
 `)
 
 // ScriptExtensions end the paths on which a lone "ref" is likely to name a record.
@@ -27,4 +37,4 @@ var ScriptExtensions = words(`php php3 php4 php5 asp aspx ashx jsp jspx cfm cgi 
 var APILabels = words(`api apis git gitlab gitea forge code raw ghe github scm stash bitbucket gerrit`)
 
 // APISegments mark their paths.
-var APISegments = words(`api - tree blob raw repos v1 v2 v3 v4`)
+var APISegments = words(`api - tree blob raw repos`)

@@ -1,0 +1,51 @@
+package canon
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/ascii"
+	"github.com/canonurl/canonurl/canon/internal/sites"
+)
+
+// isArticleNoise reports whether a parameter chooses nothing on a publisher's article.
+// One of unknown meaning stays, unless its name or its value shows that it tracks the reader or flips a switch.
+func (k *keyer) isArticleNoise(name, value string) bool {
+	name, value = k.Lower(name), k.Lower(value)
+	switch {
+	case sites.ArticleNoise.Match(name, value):
+		return true
+	case sites.ArticleParts.Match(name, value):
+		return false
+	case anyWord(name, isTrackingWord):
+		return true
+	case value == "": // as in ?rss and ?2, which gets a link past a check for duplicates
+		return len(name) == 1 || !ascii.Digit.Any(name)
+	}
+	return !hasPartWord(name) && (sites.Switches.Has(value) || anyWord(value, sites.Sources.Has))
+}
+
+// namesArticlePart reports whether a parameter is known to choose a page of an article or an item in it.
+func (k *keyer) namesArticlePart(name, value string) bool {
+	name, value = k.Lower(name), k.Lower(value)
+	isID := strings.HasSuffix(name, "id") && value != "" && ascii.Digit.Has(value[0])
+	return (isID || hasPartWord(name) || sites.ArticleParts.Match(name, value)) && !sites.ArticleNoise.Match(name, value)
+}
+
+func hasPartWord(name string) bool {
+	return slices.ContainsFunc(sites.PartWords, func(word string) bool { return strings.Contains(name, word) })
+}
+
+func isTrackingWord(word string) bool {
+	return sites.TrackingBeginnings.Has(word) ||
+		slices.ContainsFunc(sites.TrackingEndings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+}
+
+func anyWord(text string, matches func(string) bool) bool {
+	for word, rest := nextWord(text); word != ""; word, rest = nextWord(rest) {
+		if matches(word) {
+			return true
+		}
+	}
+	return false
+}
