@@ -110,16 +110,20 @@ func (b *knowledge) spec(name string) HostSpec {
 // isTracker reports whether the built-in lists drop a parameter on every host.
 func isTracker(name, value string) bool { return builtin.general.Judge(name, value) == sites.Drop }
 
-// Builtin returns what is built in for a host, as rules that take its place: compiled as they are, they give
-// the default keys. It reports false if nothing is built in. host may also be a URL.
-func Builtin(host string) (Spec, bool) {
+// Builtin returns what is built in for a host, or for the host of a URL, as one entry that replaces it.
+// Compiled as it is, that gives the default keys. If nothing is built in, the entry is empty and lacks Replace.
+func Builtin(host string) (Spec, error) {
 	name, ok := Host.Of(host)
 	if !ok {
-		name, _ = Host.Of("https://" + host)
+		name = host
 	}
-	found, _ := builtin.hosts.Lookup(strings.TrimSuffix(name, "."))
+	name, err := normalPlainHost(name)
+	if err != nil {
+		return Spec{}, err
+	}
+	found, _ := builtin.hosts.Lookup(name)
 	if found == nil {
-		return Spec{}, false
+		return Spec{Hosts: map[string]HostSpec{name: {}}}, nil
 	}
 	spec := builtin.spec(found.Name)
 	family := must(spec.appendHosts(nil, found.Entry))
@@ -130,5 +134,5 @@ func Builtin(host string) (Spec, bool) {
 		}
 	}
 	slices.Sort(spec.Aliases)
-	return Spec{Hosts: map[string]HostSpec{found.Home: spec}}, true
+	return Spec{Hosts: map[string]HostSpec{found.Home: spec}}, nil
 }

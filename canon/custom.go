@@ -92,6 +92,10 @@ func (k *keyer) applyOwnRulesOnly(host *sites.Host, subdomain string, pairs []pa
 	if result := k.applyOwnSite(host, subdomain, pairs); result != settled {
 		return result
 	}
+	if k.cleaning {
+		k.findNoise(pairs)
+		return settled
+	}
 	if k.Query != "" {
 		k.dropOwnPairs()
 	}

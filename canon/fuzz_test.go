@@ -58,7 +58,7 @@ func checkKey(t *testing.T, rules *canon.Rules, raw string) string {
 	if explained := rules.Explain(raw); explained.Key != key || err == nil && key != raw && len(explained.Steps) == 0 && !gainsOnlyRoot(raw, key) {
 		t.Fatalf("%.28s: %q has the key %q, but is explained as %s", rules, raw, key, explained.JSON())
 	}
-	if err != nil {
+	if checkClean(t, rules, raw, key); err != nil {
 		return ""
 	}
 	if again, _ := rules.URL(key); again != key {

@@ -25,6 +25,11 @@ type keyer struct {
 	// source is the text that was parsed last. Going back to it is rare, and cheaper than keeping copies.
 	source checkpoint
 	steps  *[]Step // nil unless explaining
+
+	cleaning    bool   // find the noise in the source, instead of making a key
+	sawNeeds    bool   // some page depends on which parameters there are
+	sourceQuery string // the query of the source, as parsed
+	noise       noise
 }
 
 // checkpoint is a URL and how much had been explained when it was read.
@@ -167,6 +172,10 @@ func (k *keyer) applyRules(pairs []pair) outcome {
 	if result := k.applyKnownSite(pairs); result != settled {
 		return result
 	}
+	if k.cleaning {
+		k.findNoise(pairs)
+		return settled
+	}
 	if k.Query != "" {
 		k.filterQuery(pairs)
 	}
@@ -203,6 +212,7 @@ func (k *keyer) tidyPath() {
 	k.set("trailing-slash", &k.Path, path)
 	if k.MayHold(whatwg.Semicolon) {
 		k.dropPathSessions()
+		k.noise.session = k.noise.session || len(k.Path) < len(path)
 	}
 }
 
@@ -210,7 +220,7 @@ func (k *keyer) tidyPath() {
 func (k *keyer) parse(url string) Reason {
 	failure := k.Parse(url, nil)
 	if failure == "" {
-		k.source = checkpoint{url, k.stepCount()}
+		k.source, k.sourceQuery, k.noise = checkpoint{url, k.stepCount()}, k.Query, noise{}
 	}
 	return Reason(failure)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/publicsuffix"
 
@@ -66,6 +67,7 @@ func (p Part) Of(raw string) (string, bool) {
 }
 
 // Param returns the first value, decoded, of the query parameter of that name in raw.
+// Bytes that are not UTF-8 stay escaped, as "%E9", so that the result is text and different values stay different.
 func Param(raw, name string) (string, bool) {
 	k := keyer{rules: defaultRules}
 	defer k.Release()
@@ -74,10 +76,27 @@ func Param(raw, name string) (string, bool) {
 	}
 	for _, p := range k.splitQuery(make([]pair, 0, 8)) {
 		if p.name == name {
-			return strings.Clone(k.decodeForm(p.value())), true
+			return escapeInvalidUTF8(k.decodeForm(p.value())), true
 		}
 	}
 	return "", false
+}
+
+func escapeInvalidUTF8(s string) string {
+	if utf8.ValidString(s) {
+		return strings.Clone(s)
+	}
+	var b []byte
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == utf8.RuneError && size == 1 {
+			b = whatwg.AppendEscape(b, s[0])
+		} else {
+			b = append(b, s[:size]...)
+		}
+		s = s[size:]
+	}
+	return string(b)
 }
 
 // Domain returns the registrable domain of raw, such as "bbc.co.uk". An IP address has none.

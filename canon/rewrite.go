@@ -77,6 +77,7 @@ func (k *keyer) moveFragmentToQuery(names *sites.Names, pairs []pair) (moved boo
 	if k.Fragment == "" {
 		return false
 	}
+	k.sawNeeds = true
 	text := k.End(appendNormalized(k.Begin(), k.Fragment[1:], unreserved))
 	name, value, _ := strings.Cut(text, "=")
 	if !unreserved.All(value) || !names.Match(name, value) || !unreserved.All(name) {

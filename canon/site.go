@@ -112,7 +112,7 @@ func (k *keyer) findPage(site *sites.Site, pairs []pair, captures *sites.Capture
 		if page, next = site.NextPage(path, k.isBare(), next, captures); page == nil || len(page.Needs) == 0 {
 			return page
 		}
-		if meetsNeeds(page, pairs, captures) {
+		if k.sawNeeds = true; meetsNeeds(page, pairs, captures) {
 			k.unsettled = k.unsettled || k.rules.custom // the user's lists may drop what the page needs
 			return page
 		}

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/canonurl/canonurl/canon"
 )
@@ -18,8 +21,7 @@ type rulesFlag struct {
 }
 
 func addRulesFlag(cmd *cobra.Command) *rulesFlag {
-	rules, _ := canon.ParseRules("")
-	flag := &rulesFlag{Rules: rules}
+	flag := &rulesFlag{Rules: canon.Default()}
 	cmd.Flags().Var(rulesValue{flag}, "rules", "strict, default, loose, a JSON object, or a file that holds one")
 	_ = cmd.RegisterFlagCompletionFunc("rules", cobra.FixedCompletions([]string{"strict", "default", "loose"}, cobra.ShellCompDirectiveDefault))
 	return flag
@@ -30,23 +32,42 @@ type rulesValue struct{ flag *rulesFlag }
 func (rulesValue) Type() string   { return "rules" }
 func (rulesValue) String() string { return "" }
 
-func (v rulesValue) Set(spec string) error {
-	rules, err := canon.ParseRules(spec)
-	if err != nil && !strings.HasPrefix(strings.TrimSpace(spec), "{") {
-		text, readErr := os.ReadFile(strings.TrimPrefix(spec, "@"))
-		if readErr != nil {
-			return fmt.Errorf("%w; as a file: %w", err, readErr)
-		}
-		// An empty file is more likely a failed "routes > FILE" than a wish for the default.
-		if spec = strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")); spec == "" {
-			return errors.New("the file is empty")
-		}
-		rules, err = canon.ParseRules(spec)
+func (v rulesValue) Set(textOrFile string) error {
+	_, rules, err := readRules(textOrFile)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		*v.flag = rulesFlag{Rules: rules, Given: true}
+	*v.flag = rulesFlag{Rules: rules, Given: true}
+	return nil
+}
+
+// readRules reads a profile's name, a JSON object, or the name of a file that holds either.
+func readRules(textOrFile string) (canon.Spec, *canon.Rules, error) {
+	spec, rules, err := compileRules(textOrFile)
+	if err == nil || strings.HasPrefix(strings.TrimSpace(textOrFile), "{") {
+		return spec, rules, err
 	}
-	return err
+	data, readErr := os.ReadFile(strings.TrimPrefix(textOrFile, "@"))
+	if readErr != nil {
+		return spec, nil, fmt.Errorf("%w; as a file: %w", err, readErr)
+	}
+	// Windows PowerShell writes UTF-16 for "canonurl rules HOST > FILE".
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return spec, nil, err
+	}
+	if len(bytes.TrimSpace(data)) == 0 { // more likely a failed "routes > FILE" than a request for the default
+		return spec, nil, errors.New("the file is empty")
+	}
+	return compileRules(string(data))
+}
+
+func compileRules(text string) (canon.Spec, *canon.Rules, error) {
+	spec, err := canon.ParseSpec(text)
+	if err != nil {
+		return spec, nil, err
+	}
+	rules, err := spec.Compile()
+	return spec, rules, err
 }
 
 func addJSONFlag(cmd *cobra.Command) *bool {

@@ -12,7 +12,7 @@ import (
 
 // urlCommands returns the verbs that need no database.
 func urlCommands() []*cobra.Command {
-	return []*cobra.Command{newKeyCommand(), newExplainCommand(), newPatternCommand()}
+	return []*cobra.Command{newKeyCommand(), newCleanCommand(), newExplainCommand(), newPatternCommand(), newRulesCommand()}
 }
 
 func newKeyCommand() *cobra.Command {

@@ -11,6 +11,7 @@ const (
 	CanonicalURLHash    = "canonical_url_hash"
 	CanonicalURLExplain = "canonical_url_explain"
 	CanonicalURLVersion = "canonical_url_version"
+	CleanURL            = "clean_url"
 	URLPattern          = "url_pattern"
 	URLResolve          = "url_resolve"
 	URLPart             = "url_part"
@@ -22,7 +23,7 @@ const (
 // The result of such a function changes only with the key format. Those of the others can change in any release.
 func Indexable(name string) bool {
 	switch strings.ToLower(name) {
-	case CanonicalURL, SamePage, CanonicalURLHash, CanonicalURLExplain, URLPattern, URLResolve, URLPart, URLParam:
+	case CanonicalURL, SamePage, CanonicalURLHash, CanonicalURLExplain, CleanURL, URLPattern, URLResolve, URLPart, URLParam:
 		return true
 	}
 	return false

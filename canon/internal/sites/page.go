@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
 // Page is one kind of page, compiled.
@@ -35,6 +37,13 @@ func (n *Need) Accepts(value string, captures *Captures) bool { return n.value.m
 
 // IsWrapper reports whether the page only redirects to a URL that it carries.
 func (p *Page) IsWrapper() bool { return p.Target != nil || p.TargetNames != nil }
+
+// RestoreSlash adds to the capture of a last "**" the trailing slash that a path loses before it is matched.
+func (p *Page) RestoreSlash(scratch *ascii.Scratch, captures *Captures) {
+	if rest := p.templates[0].rest; rest != noCapture && captures[rest] != "" {
+		captures[rest] = scratch.Join(captures[rest], "/")
+	}
+}
 
 // NewPage compiles what a page is recognized by. spell writes literal text as a key's path does.
 func NewPage(paths, needs []string, spell func(string) string) (*Page, error) {
