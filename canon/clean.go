@@ -78,12 +78,18 @@ func (k *keyer) clean(raw string) (string, Reason) {
 		return raw, ""
 	}
 	link := k.withoutNoise(whole)
-	// The rules saw the parsed URL, and the cuts are made in its text. In the plain case that comes to the same.
-	isPlain := !k.rules.custom && k.profile != loose && !k.sawNeeds && !k.noise.session && first == raw && !endsInPadding(link)
+	if !k.rules.custom && k.profile != loose && !k.sawNeeds && !k.noise.session && first == raw && !endsInPadding(link) {
+		return link, ""
+	}
+	// In the other cases, a cut could change which rules apply to the rest. It is then not made.
 	for _, candidate := range [...]string{link, whole} {
-		if isPlain || k.rules.SamePage(raw, candidate) {
-			return candidate, ""
+		if candidate == raw || !k.rules.SamePage(raw, candidate) {
+			continue
 		}
+		if k.unsettled { // another of the user's pages may match now
+			candidate, _ = k.rules.Clean(candidate) // it has a key
+		}
+		return candidate, ""
 	}
 	return raw, ""
 }

@@ -56,7 +56,7 @@ func TestCleanUnwraps(t *testing.T) {
 func TestCleanLeavesWhatAPageNeedsToLoad(t *testing.T) {
 	checkCleaned(t, "", [][2]string{
 		{"https://files.example.com/f?utm_source=x&Signature=a1", same},
-		{"https://href.li/?https://files.example.com/f?utm_source=x&Signature=a1", "https://files.example.com/f?utm_source=x&Signature=a1"},
+		{"https://www.google.com/url?q=https://files.example.com/f%3Futm_source%3Dx%26Signature%3Da1", "https://files.example.com/f?utm_source=x&Signature=a1"},
 		{"https://www.nytimes.com/2020/01/02/science/tides.html?unlocked_article_code=A1&smid=url-share",
 			"https://www.nytimes.com/2020/01/02/science/tides.html?unlocked_article_code=A1"},
 		{"https://www.theatlantic.com/science/archive/2020/01/tides/604/?gift=A1&utm_source=copy", "https://www.theatlantic.com/science/archive/2020/01/tides/604/?gift=A1"},
