@@ -22,6 +22,9 @@ func (s *Spec) compileHosts() (*sites.Index, error) {
 		if err != nil {
 			return nil, err
 		}
+		if _, repeated := normal[name]; repeated {
+			return nil, fmt.Errorf("%q is named twice", name)
+		}
 		site, err := spec.compile()
 		if err == nil {
 			err = spec.normalizeNames()

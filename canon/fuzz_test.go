@@ -46,7 +46,7 @@ func (l laws) check(t *testing.T, raw string) {
 		key := checkKey(t, rules, raw)
 		// So whatever shares the stricter key shares this one.
 		if viaStricter, _ := rules.URL(stricter); stricter != "" && viaStricter != key {
-			t.Fatalf("%.28s: %q has the key %q, but its stricter key %q has %q", rules, raw, key, stricter, viaStricter)
+			t.Fatalf("%s: %q has the key %q, but its stricter key %q has %q", rules, raw, key, stricter, viaStricter)
 		}
 		stricter = key
 	}
@@ -56,16 +56,16 @@ func checkKey(t *testing.T, rules *canon.Rules, raw string) string {
 	t.Helper()
 	key, err := rules.URL(raw)
 	if explained := rules.Explain(raw); explained.Key != key || err == nil && key != raw && len(explained.Steps) == 0 && !gainsOnlyRoot(raw, key) {
-		t.Fatalf("%.28s: %q has the key %q, but is explained as %s", rules, raw, key, explained.JSON())
+		t.Fatalf("%s: %q has the key %q, but is explained as %s", rules, raw, key, explained.JSON())
 	}
 	if checkClean(t, rules, raw, key); err != nil {
 		return ""
 	}
 	if again, _ := rules.URL(key); again != key {
-		t.Fatalf("%.28s: %q has the key %q, whose key is %q", rules, raw, key, again)
+		t.Fatalf("%s: %q has the key %q, whose key is %q", rules, raw, key, again)
 	}
 	if _, err := canon.Resolve("", key); err != nil || strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r >= utf8.RuneSelf }) {
-		t.Fatalf("%.28s: %q has the key %q, which is not an ASCII URL: %v", rules, raw, key, err)
+		t.Fatalf("%s: %q has the key %q, which is not an ASCII URL: %v", rules, raw, key, err)
 	}
 	return key
 }

@@ -63,8 +63,10 @@ func NewIndex(hosts []Host) (*Index, error) {
 		}
 		h.first, h.last = ends(h.name)
 		slot := x.slotOf(h.name, h.first, h.last)
-		if *slot != 0 {
-			return nil, fmt.Errorf("%q is named twice", strings.TrimPrefix(h.name, "."))
+		if parent, isWild := strings.CutPrefix(h.name, "."); *slot != 0 && isWild {
+			return nil, fmt.Errorf(`the subdomains of %q are named twice: a host that is not "exact" covers its own`, parent)
+		} else if *slot != 0 {
+			return nil, fmt.Errorf("%q is named twice", h.name)
 		}
 		*slot = uint32(i + 1)
 		x.plainWWW = x.plainWWW || strings.HasPrefix(h.name, "www.")
