@@ -39,7 +39,12 @@ func call(function *funcs.Function, buffer []byte, context sqlite3.Context, valu
 	}
 	ticket := args.Ticket
 
-	setResult(context, function.Call(buffer, &args))
+	result := function.Call(buffer, &args)
+	if result.Kind == funcs.Text && string(result.Bytes) == args.Values[0].Text && values[0].Type() == sqlite3.TEXT {
+		context.ResultValue(values[0]) // most URLs are their own key, and ResultText costs more than making it
+	} else {
+		setResult(context, result)
+	}
 
 	if ticketed && args.Ticket != ticket {
 		context.SetAuxData(len(values)-1, args.Ticket)
