@@ -18,6 +18,7 @@ func TestScanAllocatesNothingPerRow(t *testing.T) {
 		`canonical_url(url, '{"drop":["a"]` + strings.Repeat(" ", 1000) + `}')`,
 		`canonical_url_hash(url)`,
 		`same_page(url, url)`,
+		`clean_url(url)`,
 		`url_pattern(url)`,
 	} {
 		allocations := testing.AllocsPerRun(1, func() { expect(t, db, rows, `SELECT count(`+call+`) FROM t`) })

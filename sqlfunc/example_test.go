@@ -1,9 +1,11 @@
 package sqlfunc_test
 
 import (
+	"context"
 	"database/sql"
 	"fmt"
 	"log"
+	"strings"
 
 	"github.com/mattn/go-sqlite3"
 
@@ -64,4 +66,22 @@ func ExampleRegister() {
 	}
 	fmt.Println(same)
 	// Output: true
+}
+
+func ExampleDriver_Connect() {
+	driver := sqlfunc.Driver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		return conn.RegisterFunc("shout", strings.ToUpper, true)
+	}}
+	db, err := driver.Connect(context.Background(), ":memory:")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer db.Close()
+
+	var key string
+	if err := db.Get(&key, `SELECT shout(canonical_url('example.com/a/'))`); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(key)
+	// Output: HTTPS://EXAMPLE.COM/A
 }

@@ -38,3 +38,16 @@ func Example_connectHook() {
 	fmt.Println(keys)
 	// Output: [HTTPS://EXAMPLE.COM/A]
 }
+
+func Example_driverWithAdditions() {
+	ctx := context.Background()
+	db := must(sqlfunc.Driver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		return conn.RegisterFunc("shout", strings.ToUpper, true)
+	}}.Connect(ctx, ":memory:"))
+	defer db.Close()
+
+	var key string
+	check(db.Get(&key, `SELECT shout(canonical_url('example.com/a/'))`))
+	fmt.Println(key)
+	// Output: HTTPS://EXAMPLE.COM/A
+}

@@ -10,12 +10,14 @@ import (
 
 func TestPageQuotesOnlyCodeThatRuns(t *testing.T) {
 	var recipes string
-	for _, file := range must(filepath.Glob("*_test.go")) {
-		recipes += string(must(os.ReadFile(file)))
+	for _, pattern := range []string{"*.go", "*/*.go", "testdata/*/*.sql"} {
+		for _, file := range must(filepath.Glob(pattern)) {
+			recipes += string(must(os.ReadFile(file)))
+		}
 	}
-	fences := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../go.md"))), -1)
+	fences := regexp.MustCompile("(?s)```(?:go|sql|sqlite)\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../go.md"))), -1)
 	if len(fences) == 0 {
-		t.Fatal("go.md has no Go code")
+		t.Fatal("go.md has no code")
 	}
 	for _, fence := range fences {
 		for line := range strings.Lines(fence[1]) {

@@ -17,6 +17,7 @@ var Functions = slices.Concat(
 	withRules(sqlname.CanonicalURLHash, 1, hash),
 	withRules(sqlname.CanonicalURLExplain, 1, explain),
 	withoutRules(sqlname.CanonicalURLVersion, 0, version),
+	withRules(sqlname.CleanURL, 1, clean),
 	withRules(sqlname.URLPattern, 1, pattern),
 	withoutRules(sqlname.URLResolve, 2, resolve),
 	withoutRules(sqlname.URLPart, 2, part),
@@ -67,6 +68,10 @@ func explain(_ []byte, rules *canon.Rules, url, _ Arg) Result {
 
 func version([]byte, *canon.Rules, Arg, Arg) Result {
 	return Result{Kind: Integer, Integer: canon.Version}
+}
+
+func clean(buf []byte, rules *canon.Rules, url, _ Arg) Result {
+	return textOrNull(rules.AppendClean(buf, url.Text))
 }
 
 func pattern(buf []byte, rules *canon.Rules, url, _ Arg) Result {

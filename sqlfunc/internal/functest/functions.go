@@ -41,11 +41,17 @@ func results(t *testing.T, d driver) {
 		{`canonical_url_hash(:pasted, 'strict') = canonical_url_hash(:pasted)`, `0`},
 		{`canonical_url_hash('junk')`, `NULL`},
 
-		{`canonical_url_explain(:pasted) ->> 'key'`, `'https://example.com/Post'`},
-		{`canonical_url_explain(:pasted, 'strict') ->> 'key' = canonical_url(:pasted, 'strict')`, `1`},
-		{`length(canonical_url_explain('junk') ->> 'reason') > 0`, `1`},
-		{`length(canonical_url_explain(NULL) ->> 'reason') > 0`, `1`},
+		{`json_extract(canonical_url_explain(:pasted), '$.key')`, `'https://example.com/Post'`},
+		{`json_extract(canonical_url_explain(:pasted, 'strict'), '$.key') = canonical_url(:pasted, 'strict')`, `1`},
+		{`length(json_extract(canonical_url_explain('junk'), '$.reason')) > 0`, `1`},
+		{`length(json_extract(canonical_url_explain(NULL), '$.reason')) > 0`, `1`},
 		{`canonical_url_version()`, fmt.Sprint(canon.Version)},
+
+		{`clean_url('https://Example.com/Post/?b=2&utm_source=tw&a=1#top')`, `'https://Example.com/Post/?b=2&a=1#top'`},
+		{`clean_url('https://example.com/a?sid=1', '{"drop":["sid"]}')`, `'https://example.com/a'`},
+		{`clean_url(x'687474703a2f2f612e636f6d2f61')`, `'http://a.com/a'`},
+		{`clean_url('junk')`, `NULL`},
+		{`clean_url(NULL)`, `NULL`},
 
 		{`url_pattern('https://example.com/posts/42?a=1')`, `'https://example.com/posts/{id}'`},
 		{`url_pattern('/posts/42', '{"placeholder":"0"}')`, `'/posts/0'`},
@@ -66,6 +72,7 @@ func results(t *testing.T, d driver) {
 		{`url_part(NULL, 'host')`, `NULL`},
 
 		{`url_param('https://example.com/?q=caf%C3%A9+noir', 'q')`, `'café noir'`},
+		{`url_param('https://example.com/?q=caf%E9', 'q')`, `'caf%E9'`},
 		{`url_param('https://example.com/?q=', 'q')`, `''`},
 		{`url_param('https://example.com/?q=1', 'r')`, `NULL`},
 		{`url_param('https://example.com/?=1', NULL)`, `NULL`},

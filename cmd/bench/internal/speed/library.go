@@ -36,6 +36,7 @@ var goSection = section{
 			t.appending("canon.Append", canon.Append),
 			t.appending("canon.Append, loose", loose.Append),
 			t.appending("canon.Append, JSON rules", custom.Append),
+			t.appending("canon.AppendClean", canon.AppendClean),
 			t.calling("canon.URL", func(raw string) string {
 				key, _ := canon.URL(raw)
 				return key
@@ -53,6 +54,7 @@ var goSection = section{
 	},
 	ratios: []ratio{
 		{label: "recipe / Append", target: "≥ 5; non-ASCII 3; the other shapes 4", of: "recipe", to: "canon.Append"},
+		{label: "AppendClean / Append", target: "≤ 1", of: "canon.AppendClean", to: "canon.Append"},
 		{label: "recipe / URL", of: "recipe", to: "canon.URL"},
 	},
 }

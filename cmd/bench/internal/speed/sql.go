@@ -61,13 +61,14 @@ var functionsSection = section{
 		}
 		var contenders []contender
 		for _, call := range []string{
-			"canonical_url(url)", "same_page(url, 'https://example.com/a')", "canonical_url_hash(url)", "canonical_url_explain(url)",
+			"canonical_url(url)", "clean_url(url)", "same_page(url, 'https://example.com/a')", "canonical_url_hash(url)", "canonical_url_explain(url)",
 			"url_resolve(url, '../a')", "url_part(url, 'host')", "url_param(url, 'id')", "url_domain(url)", "url_pattern(url)",
 		} {
 			contenders = append(contenders, scan(db, call, call))
 		}
 		return append(contenders, scan(db, "url_pattern, 2,000 routes", "url_pattern(url, '"+manyRoutes()+"')")), nil
 	},
+	ratios: []ratio{{label: "clean_url / canonical_url", target: "≤ 1", of: "clean_url(url)", to: "canonical_url(url)"}},
 }
 
 var rulesSection = section{
