@@ -19,8 +19,8 @@ func (k *keyer) isArticleNoise(name, value string) bool {
 		return false
 	case anyWord(name, isTrackingWord):
 		return true
-	case value == "": // as in ?rss and ?2, which gets a link past a check for duplicates
-		return len(name) == 1 || !ascii.Digit.Any(name)
+	case value == "": // as in ?rss; in ?2, which gets past a check for duplicates; and in a Unix time, which gets past a cache
+		return len(name) == 1 || !ascii.Digit.Any(name) || len(name) == len("1367338459") && name[0] == '1' && ascii.Digit.All(name)
 	}
 	return !hasPartWord(name) && (sites.Switches.Has(value) || anyWord(value, sites.Sources.Has))
 }

@@ -74,6 +74,7 @@ var (
 		action=click module region pgtype contentcollection contentplacement moduledetail rpc irpc awesm goback subj siteid dist
 		instance_id segment_id user_id regi_id imp_id req_id impression_id block_id linkid segmentid abvariantid giftid taxonomyid
 		sa ved usg ei rct cd cad esrc sig2 bvm wprss wa_* om_* sms_ss at_xt abthid adxnnl* grcc* mobile mobify test p1 par cb
+		paging pagination detail=hide s=mobile section sec tag cat fb guni seid login scp sq ex en ml lid lpos pos boxes kw
 		hn resubmit repost dupe gift unlocked_article_code accesstoken sharetoken pwapi_token giftcopy guestaccesskey
 		amp fromrss ana taid tpcc stream rss_id wt.* wt_* kwp_* cps sref leadsource embedded-checkout mc_* ga_* sh _ _r _mc
 	`)
