@@ -14,7 +14,7 @@ func TestFragmentsByKindOfPage(t *testing.T) {
 			page: "https://example.com/docs/guide",
 			dropped: `top install getting-started Getting_Started section1 section-4.2.1 appendix-A.1 step-3 Step_2_Install_the_Tools fig2a
 				fn12 fn:tides fnref:3 footnote-1-12345 _Toc123456 more-123 2-getting-started 3.1-setup 21-setup usage-2 tides-1 L10 L10-L20
-				utf-8-support oauth2 sha-256 x86_64 using-s3-buckets top-10-tips 64-bit-builds ReadAll Client.Do method.to_string toJSON
+				utf-8-support oauth2 sha-256 x86_64 using-s3-buckets n2d-machines rfc.section.6.3 top-10-tips 64-bit-builds ReadAll Client.Do method.to_string toJSON
 				ConcurrentModificationException internationalization Caf%C3%A9_culture %E5%AE%89%E8%A3%85 1-%E5%AE%89%E8%A3%85 slide1
 				.7n8ewgkky .UU-RCFRww-U.reddit ixzz1dycDd5lr sthash.a1B2c3D4.dpuf IU6B69tCSdRvEKsQ.16 incart_m-rpt-2`,
 			kept: `14 9.1.1 v2 v1-11-0 9_1_0 1.2.0-beta 2-0-0-tides go1.90.minor sec-release-90.05 2020-01-31 May_01_2020 12-may jan-5

@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"path"
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/ascii"
@@ -121,6 +122,7 @@ func holdsEntryNumber(title string, kind pageKind) bool {
 			return true
 		case ids.IsStandard(name, number), name == "x86" && number == "64", next == "bit":
 		case kind == wikiPage && len(number) <= len("1990s") && word != title:
+		case letters > 0 && isInnerDigit(number) && (next != "" || len(word) >= len("ipv4network")) && !sites.Entries.Has(name):
 		case len(number) > longestCount || !ascii.Digit.All(number) || sites.Entries.Has(name) || name == "":
 			return true
 		case next != "": // top-10-tips
@@ -131,26 +133,28 @@ func holdsEntryNumber(title string, kind pageKind) bool {
 	return false
 }
 
+// isInnerDigit reports whether the end of a word is one digit and then letters, as in "n2d" and "sqlite3backup".
+func isInnerDigit(end string) bool { return ascii.Letter.All(end[1:]) }
+
 // pageKind judges by the host and path alone, so that dropping a parameter cannot change a fragment's fate.
 func (k *keyer) pageKind() pageKind {
-	path := k.Lower(k.Path[:len(k.Path)-sites.IndexFile(k.Path)])
+	address := k.Lower(k.Path[:len(k.Path)-sites.IndexFile(k.Path)])
+	label := before(sites.WithoutWWW(k.Host), '.')
 	switch {
-	case isListPath(path):
+	case isListPath(address), address == "" && sites.Lists.Has(label):
 		return listPage
-	case strings.HasPrefix(path, "/wiki/") && !strings.Contains(path, ":"):
+	case strings.HasPrefix(address, "/wiki/") && !strings.Contains(address, ":"):
 		return wikiPage
-	case path != "":
-		return documentPage
-	case sites.Lists.Has(before(sites.WithoutWWW(k.Host), '.')):
-		return listPage
+	case address == "" && label != "docs":
+		return rootPage
 	}
-	return rootPage
+	return documentPage
 }
 
 // isListPath recognizes /careers, /docs/CHANGELOG.md, /press-releases, /changelog/next and an archive such as /2020/01.
-func isListPath(path string) bool {
+func isListPath(address string) bool {
 	isArchive := false
-	for segment := range strings.SplitSeq(path, "/") {
+	for segment := range strings.SplitSeq(address, "/") {
 		if sites.ListTitles.Has(segment) {
 			return true
 		}
@@ -159,7 +163,7 @@ func isListPath(path string) bool {
 	}
 	const longestName = 2 // words; more make an article's slug
 	count, isList := 0, false
-	for word, rest := nextWord(before(lastSegment(path), '.')); word != ""; word, rest = nextWord(rest) {
+	for word, rest := nextWord(strings.TrimSuffix(lastSegment(address), path.Ext(address))); word != ""; word, rest = nextWord(rest) {
 		if !ascii.Digit.All(word) {
 			count, isList = count+1, sites.Lists.Has(word)
 		}

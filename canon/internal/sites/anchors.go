@@ -22,6 +22,7 @@ var (
 	// PlacePrefixes start the anchors that programs number: more links, footnotes, and bookmarks of word processors.
 	PlacePrefixes = words(`
 		cite_note* cite_ref* citeref* fn:* fnref* fn-* footnote* user-content-fn* _ftn* _edn* _toc* _ref* _hlk* ref-cr* __codelineno*
+		rfc.section* rfc.figure* id-1.*
 		more-0* more-1* more-2* more-3* more-4* more-5* more-6* more-7* more-8* more-9* toc-entry-* toc_* toc-heading-* cb1-* selection-*
 	`)
 
