@@ -7,9 +7,10 @@ package ids
 
 import "strings"
 
-// AppendMasked appends path to dst with placeholder for each id. The path's escapes are in normal form.
+// AppendMasked appends path to dst with placeholder for each id and title. The path's escapes are in normal form.
 func AppendMasked(dst []byte, path, placeholder string) []byte {
-	copied, afterYear := 0, false
+	var c context
+	copied := 0
 	for start := 0; start < len(path); {
 		var has class
 		end := start
@@ -18,17 +19,20 @@ func AppendMasked(dst []byte, path, placeholder string) []byte {
 		}
 		s := path[start:end]
 		var id span
-		switch {
-		case has == digit || afterYear && isMonth(s):
+		if has == digit || c.afterYear && isMonth(s) {
 			id.end = len(s)
-		case has&(upper|digit|symbol|joiner) != 0 || len(s) >= minGibberish:
+		} else if has&(joiner|symbol) != 0 || c.isDated {
+			id = findTitle(s, c.titleBar(end == len(path)))
+		}
+		if id.end == 0 && (has&(upper|digit|symbol|joiner) != 0 || len(s) >= minGibberish) {
 			id = find(s, has, path[end:])
 		}
 		if id.end > 0 {
 			dst = append(append(dst, path[copied:start+id.start]...), placeholder...)
 			copied = start + id.end
 		}
-		start, afterYear = end+1, has == digit && IsYear(s)
+		c.pass(s, id.end > 0)
+		start = end + 1
 	}
 	return append(dst, path[copied:]...)
 }
@@ -55,6 +59,9 @@ func find(s string, has class, rest string) span {
 		stem = s[:extensionStart(s)]
 	}
 	if has&digit != 0 && len(stem) <= maxDate && isDate(stem) {
+		return span{0, len(stem)}
+	}
+	if isShortCode(stem) {
 		return span{0, len(stem)}
 	}
 	return inStem(stem)

@@ -19,7 +19,7 @@ func TestWordsStay(t *testing.T) {
 		security_monitoring_notification_rules validatingwebhookconfigurations dependabot-alerts-and-updates
 		rbac.authorization.k8s.io chat.postMessage oauth.v2.access projects:search $metadata _search @me ~alice
 		getUserById findPetsByIds getJobV2 XMLHttpRequest OAuth2Client ListObjectsV2 DescribeDBInstances B2CUsers P2SVpnGateways
-		S3Settings ec2TagSet Ipv6Cidr hl7V2Stores H264Level route53resolver x509cert mp3player win10pro socket.io
+		S3Settings ec2TagSet Ipv6Cidr hl7V2Stores H264Level route53resolver x509cert mp3player win10pro 30days 3dprint ec2tags socket.io
 		get-api-key aws-iam-sts how-to-buy top-10-tips middle-east en-us en-US es-419 pt_BR zh-Hans-CN
 		caf%C3%A9 %E6%97%A5%E6%9C%AC c%2B%2B Shared%20Documents rechtschreibpruefung wyszukiwarka`) {
 		if got := masked("/" + word); got != "/"+word {
@@ -39,7 +39,7 @@ func TestWholeIDs(t *testing.T) {
 			2024-01-31T10:00:00.5Z`,
 		"digest": "8f3a2b1 507f1f77bcf86cd799439011 e3b0c44298fc1c149afbf4c8996fb92427ae41e4 0x71C7656EC7ab88b098defB751B7401B5f6d8976F",
 		"token": "01ARZ3NDEKTSV4RRFFQ69G5FAV 01arz3ndektsv4rrffq69g5fav dQw4w9WgXcQ jv-NI4X_Amg U012AB3CD kqz-mwpt-xvr 4jv-jai-fe2" +
-			" B004KQZWTE c93xvkd",
+			" B004KQZWTE c93xvkd 3thuwy w4hpf 13qwuk",
 		"address": "10.0.0.1 192.168.1.1:8080 10.0.0.0%2F8 2001:db8::1 ::1 fe80::1%25eth0 00:1b:44:11:3a:b7 ann@example.com a.b+c@mail.example.co.uk" +
 			" example.com shop-2.example.org",
 		"value": "group%2Fproject urn:isbn:0451450523 %7Buser_id%7D API_TOKEN BRK.B us-east-1 europe-west1-b fr-par" +
@@ -78,11 +78,46 @@ func TestLabelsAndExtensionsStay(t *testing.T) {
 		"/main.8f3a2b1c.js":           "/main.{id}.js",
 		"/cus_NffrFeUfNV2Hib":         "/cus_{id}",
 		"/web-7c5ddbdf54-nfwgf":       "/web-{id}",
-		"/2013/apr/25/may":            "/{id}/{id}/{id}/may",
+		"/2013/apr/25/may/7":          "/{id}/{id}/{id}/may/{id}",
 		"//1//":                       "//{id}//",
 	} {
 		if got := masked(path); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
+}
+
+func TestTitles(t *testing.T) {
+	for path, want := range map[string]string{
+		"/2024/01/02/why-the-tide-turns":                "/{id}/{id}/{id}/{id}",
+		"/2024/jan/02/science/tides.html":               "/{id}/{id}/{id}/science/{id}.html",
+		"/2024/01/%E6%BD%AE%E6%B1%90":                   "/{id}/{id}/{id}",
+		"/questions/11/on-green-tea":                    "/questions/{id}/{id}",
+		"/questions/12/how-to-sort-a-list":              "/questions/{id}/{id}",
+		"/blog/brewing_green_tea/comments":              "/blog/{id}/comments",
+		"/why-the-tide-turns":                           "/{id}",
+		"/the-25-deepest-lakes-of-peru-2012-10":         "/{id}",
+		"/wiki/The%20Old%20Man%20and%20the%20Sea":       "/wiki/{id}",
+		"/api/posts/why-the-tide-turns-twice-every-day": "/api/posts/{id}",
+	} {
+		if got := masked(path); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
+}
+
+func TestLongRouteWordsStay(t *testing.T) {
+	for path := range strings.FieldsSeq(`
+		/2024/01/feed /2024/01/02/index.html /2024/01/sales-summary /2024/01/real-estate/7 /2015-03-31/event-source-mappings
+		/orders/7/mark-as-paid /items/7/add-to-cart /users/7/reset-password /users/7/two-factor-authentication
+		/repos/7/code-scanning-alerts /users/7/send-password-reset-email /blog/most-popular /terms-and-conditions
+		/frequently-asked-questions /how-it-works /forgot-your-password /api/v2/siem-historical-detections/7/cancel
+		/v2.1/accounts/7/responsive_html_preview /v1/7/cloud_workload_security_agent_rules`) {
+		got := strings.Split(masked(path), "/")
+		for i, segment := range strings.Split(path, "/") {
+			if classOf(segment)&letter != 0 && got[i] != segment {
+				t.Errorf("%s lost %s", path, segment)
+			}
 		}
 	}
 }

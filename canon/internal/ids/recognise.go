@@ -50,17 +50,23 @@ func IsVersion(s string) bool {
 	return false
 }
 
+// IsAPIRoot reports whether the routes of an API follow a segment, as they follow api, rest, v2 and v2.1.
+func IsAPIRoot(segment string) bool {
+	switch segment {
+	case "api", "apis", "rest", "rpc":
+		return true
+	}
+	if segment == "" || segment[0]|0x20 != 'v' {
+		return false
+	}
+	major, _, _ := strings.Cut(segment, ".")
+	return IsVersion(major)
+}
+
 var foreignPlaceholder = regexp.MustCompile(`^(:\w+|\*+|%3C[\w:]+%3E|\[+\.*[A-Za-z]\w*\]+)$`)
 
 // IsForeignPlaceholder reports whether an escaped segment is a placeholder as other routers spell it:
 // :name, *, <int:id> or [name].
 func IsForeignPlaceholder(segment string) bool {
 	return segment != "" && strings.IndexByte(":*%[", segment[0]) >= 0 && foreignPlaceholder.MatchString(segment)
-}
-
-// Holds reports whether text, whose escapes are in normal form, holds what a pattern takes for an id: a number,
-// date, digest or random token. Words with digits, such as utf-8 and oauth2, are not ids, and neither are titles.
-func Holds(text string) bool {
-	has := classOf(text)
-	return text != "" && (has == digit || find(text, has, "").end > 0)
 }

@@ -133,3 +133,27 @@ func isCode(s string, has class) bool {
 	}
 	return groups >= minGroups && odds >= minCodeOdds
 }
+
+// isShortCode recognises the ids of link shorteners, such as 3thuwy and w4hpf, which are too short for their odds
+// to be sure. They have a letter after a digit, as few names do, and no word, as 30days and ec2tags have.
+func isShortCode(s string) bool {
+	const shortest, longest, minLetters = 5, 8, 3
+	if len(s) < shortest || len(s) > longest || skip(s, 0, lower|digit) < len(s) || IsVersion(s) {
+		return false
+	}
+	name := skip(s, 0, lower)
+	if number := skip(s, name, digit); number == len(s) || isStandard(s[:name], s[name:number]) {
+		return false
+	}
+	letters := 0
+	for end := 0; end < len(s); {
+		start := skip(s, end, digit)
+		end = skip(s, start, lower)
+		word := s[start:end]
+		if len(word) >= minLetters && FamiliarityOf(word) != Unknown || len(word) > len("dart") && FamiliarityOf(word[1:]) != Unknown { // 3dprint
+			return false
+		}
+		letters += len(word)
+	}
+	return letters >= minLetters && oddsOfRandom(s, lower|digit|notHex) > 0
+}

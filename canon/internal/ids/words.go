@@ -1,9 +1,9 @@
 package ids
 
 // short holds a lower-case copy of a word, so that a switch can look it up without allocating.
-type short [len("northwest")]byte
+type short [24]byte
 
-// fold returns s in lower case, or nothing if it is longer than any word listed here.
+// fold returns s in lower case, or nothing if it is longer than any listed word.
 func (b *short) fold(s string) []byte {
 	if len(s) > len(b) {
 		return nil
@@ -109,4 +109,22 @@ func isDateWord(s string) bool {
 		return true
 	}
 	return isMonth(s)
+}
+
+// isArticleFolder lists the segments under which sites keep their articles.
+func isArticleFolder(s string) bool {
+	switch s {
+	case "article", "articles", "blog", "essays", "news", "post", "posts", "questions", "stories", "story", "wiki":
+		return true
+	}
+	return false
+}
+
+// isSentenceWord lists the words that some routes have, but far more sentences.
+func isSentenceWord(s string) bool {
+	switch s {
+	case "a", "are", "can", "i", "is", "it", "my", "not", "on", "the", "with", "your":
+		return true
+	}
+	return false
 }
