@@ -11,17 +11,24 @@ import (
 )
 
 func patternsCommand() *cobra.Command {
-	return &cobra.Command{
+	var templates string
+	command := &cobra.Command{
 		Use:   "patterns FILE...",
 		Short: "Score the grouping of URLs by route beside grafana/clusterurl",
 		Long: "Each line of a file is a URL, a tab and its true template, such as /users/{name}.\n" +
+			"With --templates it is only a URL, and takes its template from that file.\n" +
 			"Precision and recall are B-cubed; the last figure is the share of the templates' literal segments that stay.",
-		Example: "  go run -tags sqlite_fts5 . patterns $CANONURL_DATA/routes-*.tsv",
+		Example: "  go run -tags sqlite_fts5 . patterns $CANONURL_DATA/routes-*.tsv\n" +
+			"  go run -tags sqlite_fts5 . patterns --templates testdata/website-templates.txt $CANONURL_DATA/urls-reddit.txt",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, files []string) error {
+			read := grouping.Read
+			if templates != "" {
+				read = func(file string) ([]grouping.Request, error) { return grouping.Label(file, templates) }
+			}
 			rows := [][]string{{"file", "requests", "tool", "precision", "recall", "literals kept"}}
 			for _, file := range files {
-				requests, err := grouping.Read(file)
+				requests, err := read(file)
 				if err != nil {
 					return err
 				}
@@ -39,4 +46,6 @@ func patternsCommand() *cobra.Command {
 			return markdown.Table(command.OutOrStdout(), rows)
 		},
 	}
+	command.Flags().StringVar(&templates, "templates", "", "file of hosts' templates with which to label plain lists of URLs")
+	return command
 }

@@ -13,11 +13,15 @@ import (
 func newRoutesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "routes {FILE... | DB TABLE [COLUMN]}",
-		Short: "Learn route templates, such as /users/{name}, from many URLs",
+		Short: "Learn route templates, such as /users/{name}, from URLs or an OpenAPI document",
 		Long: `Learn each host's route templates from files of URLs or paths ("-" is standard input),
-or from a table's column, and print them as rules for url_pattern() and --rules.`,
+or from a table's column, and print them as rules for url_pattern() and --rules.
+
+A file may also be an OpenAPI document in JSON or YAML (--format openapi says so, if its
+start does not). Its paths become routes, and others are learned for the URLs that they miss.`,
 		Example: `  canonurl routes requests.txt > routes.json
-  canonurl routes errors.db events url > routes.json`,
+  canonurl routes errors.db events url > routes.json
+  canonurl routes openapi.yaml access.log > routes.json`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	in := addInputFlags(cmd)
@@ -34,28 +38,39 @@ or from a table's column, and print them as rules for url_pattern() and --rules.
 }
 
 func learnRoutes(cmd *cobra.Command, in *inputFlags, paths []string) error {
-	learner := learn.New()
-	defer learner.Close()
-	var urls, skipped int
-	err := in.read(cmd, paths, func(r linkfile.Record) error {
-		ok, err := learner.Add(r.URL)
-		if ok {
-			urls++
-		} else {
-			skipped++
-		}
+	documented, linkFiles, err := readOpenAPIFiles(cmd, string(in.Format), paths)
+	if err != nil {
 		return err
-	})
+	}
+	learner, err := learn.NewRouteLearner(documented)
+	if err != nil {
+		return err
+	}
+	var urls, skipped int
+	if len(linkFiles) > 0 {
+		err = in.read(cmd, linkFiles, func(r linkfile.Record) error {
+			if learner.Add(r.URL) {
+				urls++
+			} else {
+				skipped++
+			}
+			return nil
+		})
+	}
 	if err != nil {
 		return err
 	}
 	if urls == 0 && skipped > 0 {
 		return errors.New("the input has no URL or path; name the column that holds them with --column")
 	}
-	routes, err := learner.Routes()
-	if err != nil {
-		return err
+	routes := learner.Routes()
+	source := fmt.Sprintf("%s; %d not a URL", plural(urls, "URL"), skipped)
+	if documents := len(paths) - len(linkFiles); len(linkFiles) == 0 {
+		source = plural(documents, "OpenAPI document")
+	} else if documents > 0 {
+		source = plural(documents, "OpenAPI document") + " and " + source
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "%s from %s; %d not a URL\n", plural(len(routes), "route"), plural(urls, "URL"), skipped)
-	return writeJSON(cmd.OutOrStdout(), learn.Spec{Routes: routes})
+	fmt.Fprintf(cmd.ErrOrStderr(), "%s from %s\n", plural(len(routes), "route"), source)
+	// Unlike a canon.Spec, this shows the field when there are no routes.
+	return writeJSON(cmd.OutOrStdout(), map[string][]string{"routes": append([]string{}, routes...)})
 }

@@ -37,3 +37,22 @@ func TestRoutes(t *testing.T) {
 	mustFail(t, "events", "routes", db, "visits")
 	mustFail(t, "no URL", "routes", newDatabase(t, "CREATE TABLE t(url); INSERT INTO t VALUES ('not this')"), "t")
 }
+
+func TestRoutesFromOpenAPI(t *testing.T) {
+	const (
+		inYAML = "# Pets\nopenapi: 3.1.0\nservers: [{url: 'https://api.example.com/v1'}]\npaths:\n  /pets/{pet}: {get: {}}\n"
+		want   = "{\n  \"routes\": [\n    \"/v1/pets/{pet}\"\n  ]\n}\n"
+	)
+	padding := `{"x": "` + strings.Repeat("x", 100_000) + `"}`
+	sorted := `{"basePath": "/v1", "definitions": ` + padding + `, "paths": {"/pets/{pet}": {}}, "swagger": "2.0"}`
+	equal(t, mustRun(t, "routes", writeFile(t, "api.yaml", inYAML)), want)
+	equal(t, mustRun(t, "routes", writeFile(t, "api.json", "\uFEFF"+sorted)), want)
+	equal(t, run(t, inYAML, "routes", "-").stdout, want)
+	equal(t, run(t, `{"info": `+padding+", "+sorted[1:], "routes", "--format", "openapi", "-").stdout, want)
+
+	res := run(t, "/v1/pets/rex\n/v1/jobs/7\n/v1/jobs/undefined\n", "routes", "-", writeFile(t, "api.yaml", inYAML))
+	equal(t, res.stdout, strings.Replace(want, `{pet}"`, "{pet}\",\n    \"/v1/jobs/{id}\"", 1))
+	equal(t, res.stderr, "2 routes from 1 OpenAPI document and 3 URLs; 0 not a URL\n")
+
+	mustFail(t, "api.yaml: invalid OpenAPI document", "routes", writeFile(t, "api.yaml", inYAML+"  - broken"))
+}

@@ -2,9 +2,7 @@
 package grouping
 
 import (
-	"fmt"
 	"net/url"
-	"os"
 	"strings"
 
 	"github.com/grafana/clusterurl/pkg/clusterurl"
@@ -12,30 +10,6 @@ import (
 	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/canon/learn"
 )
-
-// Request is a URL and the template that truly serves it.
-type Request struct {
-	*url.URL
-	Template string
-}
-
-// Read reads lines of a URL, a tab and a template.
-func Read(file string) ([]Request, error) {
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return nil, err
-	}
-	var requests []Request
-	for i, line := range strings.Split(strings.TrimSpace(string(text)), "\n") {
-		raw, template, found := strings.Cut(strings.TrimSpace(line), "\t")
-		parsed, err := url.Parse(raw)
-		if !found || err != nil {
-			return nil, fmt.Errorf("%s:%d: not a URL, a tab and a template", file, i+1)
-		}
-		requests = append(requests, Request{parsed, template})
-	}
-	return requests, nil
-}
 
 // Score is one tool's result. All figures are from 0 to 1.
 type Score struct {
@@ -62,18 +36,11 @@ func Compare(requests []Request) ([]Score, error) {
 }
 
 func learnRules(requests []Request) (*canon.Rules, error) {
-	learner := learn.New()
-	defer learner.Close()
+	var learner learn.RouteLearner
 	for _, r := range requests {
-		if _, err := learner.Add(r.String()); err != nil {
-			return nil, err
-		}
+		learner.Add(r.String())
 	}
-	routes, err := learner.Routes()
-	if err != nil {
-		return nil, err
-	}
-	return learn.Rules(routes)
+	return canon.Spec{Routes: learner.Routes()}.Compile()
 }
 
 func origin(u *url.URL) string { return (&url.URL{Scheme: u.Scheme, Host: u.Host}).String() }

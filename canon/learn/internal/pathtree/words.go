@@ -1,0 +1,39 @@
+package pathtree
+
+import "strings"
+
+func setOf(lists ...string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(strings.Join(lists, " ")) {
+		set[word] = true
+	}
+	return set
+}
+
+const verbList = `
+	activate add approve assign batch bulk cancel check clone copy count create deactivate delete describe disable download
+	edit enable export fetch find generate get import info invite list lookup merge move patch put query refresh register remove
+	rename reorder resend reset restore resume revoke rotate search send set start stop submit sync update upload validate verify
+`
+
+var (
+	verbs = setOf(verbList)
+
+	// reservedWords are the pages and calls that routers put beside a variable.
+	reservedWords = setOf(verbList, `
+		about account admin all autocomplete browse categories contact contact-us current dashboard default docs explore
+		faq favicon.ico featured feed help home index latest log-in login logout me metadata mine new popular preview pricing
+		privacy random recent robots.txt rss self settings sign-in sign-up sign_in sign_out sign_up signin signout signup sitemap
+		static stats status summary support terms trending types
+	`)
+
+	// standIns are the words of made-up names, and of the values that a faulty client sends.
+	standIns = setOf(`
+		a an bad bar baz bogus does doesnt dont dummy example exist existent existing fake foo incorrect invalid malformed missing
+		nan nil nonexistent not null test the undefined unknown whatever wrong xxx
+	`)
+
+	// formats are the extensions that choose among the forms of a resource. Others are part of a name, as in three.js.
+	formats = setOf(`.atom .csv .diff .git .htm .html .ics .json .patch .rss .shtml .xml`)
+	scripts = setOf(`.action .asp .aspx .cfm .cgi .do .jsp .php`)
+)
