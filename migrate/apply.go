@@ -23,56 +23,51 @@ func Apply(ctx context.Context, db DB, key Key) (Report, error) {
 
 // glance reports whether Apply has work to do, and if it has none, why.
 func glance(ctx context.Context, db DB, key Key) (report Report, needed bool, err error) {
-	report, err = onKey(ctx, db, txn.Glance, key, func(j *job) { needed = j.needsWork() })
+	report, err = onKey(ctx, db, txn.Glance, key, func(j *job) {
+		var err error
+		needed, err = j.needsWork()
+		j.s.Fail(err)
+	})
 	return report, needed && err == nil, err
-}
-
-func (j *job) needsWork() bool {
-	old := j.old
-	if j.newer() {
-		j.report.Outcome = Newer
-		return false
-	}
-	if !old.indexed() || len(old.guards) == 0 || old.record.Version != j.version || !old.sameMeaning(j.key) ||
-		old.record.Held > 0 && j.key.Keep != "" || j.key.Rescan && j.stale(old) {
-		return true
-	}
-	j.report.Held = old.record.Held
-	return false
-}
-
-func (j *job) stale(k foundKey) bool {
-	j.s.Stage("comparing the keys in %s.%s", k.Table, k.KeyColumn)
-	return j.s.Int("SELECT 1 %s LIMIT 1", staleRows(j.table, k.column)) == 1
 }
 
 func (j *job) apply() {
 	// Another process may have done the work while this one waited for the lock.
-	if !j.needsWork() {
+	needed, err := j.needsWork()
+	if j.s.Fail(err); !needed {
+		return
+	}
+	j.s.Fail(j.complete())
+	if j.s.OK() {
+		j.s.Fail(j.renew())
+	}
+	inPlace := j.old.indexed() && j.old.sameMeaning(j.key)
+	if !j.s.OK() || inPlace && (j.key.Keep == "" || j.report.Held == 0) {
 		return
 	}
 	refs := j.references()
-	own := j.newInstallation(j.key, j.old)
+	in, err := j.newInstallation(j.key, j.old)
+	if j.s.Fail(err); err != nil {
+		return
+	}
 	if j.report.Outcome = Added; j.old.present {
 		j.report.Outcome = Renewed
 	}
-	journal := merge.Open(j.s, j.schema, refs, own.id)
-	j.rewrite(func(r *rewriting) {
-		switch {
-		case j.key.NonUnique:
-		case j.key.Keep != "":
-			j.merge(journal, r)
-		case j.old.indexed() && j.old.sameMeaning(j.key):
-			own.hold(j)
-		default:
-			j.refuseDuplicates(refs)
-		}
-		r.keys = append(r.keys, own)
-	})
-	journal.ReindexText()
+	journal, omit := merge.Open(j.s, j.schema, refs, in.id), ""
+	switch {
+	case j.key.NonUnique:
+	case j.key.Keep != "":
+		omit = j.merge(journal)
+	default:
+		j.refuseDuplicates(refs)
+	}
 	if j.report.Changes = journal.Changes; len(journal.Changes) > 0 {
 		j.listSuspects(refs)
 	}
+	if j.s.OK() {
+		j.s.Fail(j.install(in, omit))
+	}
+	journal.ReindexText()
 }
 
 func (j *job) refuseDuplicates(refs schema.References) {
@@ -84,17 +79,17 @@ func (j *job) refuseDuplicates(refs schema.References) {
 	}
 }
 
-func (j *job) merge(journal *merge.Journal, r *rewriting) {
+func (j *job) merge(journal *merge.Journal) (omit string) {
 	for again := true; again; {
 		pairs := j.findDuplicates(j.key)
 		if pairs.Count == 0 {
-			return
+			break
 		}
 		j.describe(j.key, pairs)
-		// The search for another key's duplicates must not meet the losers.
-		result := journal.Merge(j.scope(j.key), pairs, len(r.others) == 0)
+		result := journal.Merge(j.scope(j.key), pairs, true)
 		if again = result.Again; result.Left {
-			r.Omit = pairs.Loses("old")
+			omit = pairs.Loses("old")
 		}
 	}
+	return omit
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/canonurl/canonurl/migrate/internal/renew"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 	"github.com/canonurl/canonurl/migrate/internal/txn"
@@ -24,8 +24,10 @@ type Problem struct {
 	// Object is a table.column or an index, or "" for the whole file.
 	Object string `json:"object,omitempty"`
 	Detail string `json:"detail"`
-	// Remedy is SQL, a command, or advice.
+	// Remedy says what to do, in terms of this package or as SQL.
 	Remedy string `json:"remedy"`
+	// Key is the key for [Apply] to put back, after a MissingColumn or MissingIndex.
+	Key Key `json:"-"`
 }
 
 // A Fault is a kind of [Problem].
@@ -40,127 +42,178 @@ const (
 	MissingColumn Fault = "missing column"
 	MissingIndex  Fault = "missing index"
 	MissingGuard  Fault = "missing guard"
+	Orphans       Fault = "orphans"
 	Corrupt       Fault = "corrupt"
 )
 
+var remedies = map[Fault]string{
+	StaleKeys:     "call Renew",
+	OldFormat:     "call Renew",
+	MissingGuard:  "call Renew",
+	HeldRows:      "call Renew with RenewOptions.Keep",
+	NewerFormat:   "use the newer release",
+	MissingColumn: "call Apply with Problem.Key",
+	MissingIndex:  "call Apply with Problem.Key",
+	Orphans:       "add the pages that they refer to, or delete them; PRAGMA foreign_key_check lists them",
+	Corrupt:       "mend the rows it names; for damaged pages, restore a backup or use the sqlite3 shell's .recover",
+}
+
+func newProblem(fault Fault, object, format string, args ...any) Problem {
+	return Problem{Fault: fault, Object: object, Detail: fmt.Sprintf(format, args...), Remedy: remedies[fault]}
+}
+
 type checker struct {
+	*file
 	Health
-	s       *txn.Session
-	schema  *schema.Schema
-	version int
 }
 
 // Check compares every stored key with today's, looks for missing guards and indexes, and runs
 // integrity_check. It covers hand-written generated columns and expression indexes too, and only reads.
 func Check(ctx context.Context, db DB) (Health, error) {
-	c := checker{Health: Health{Checked: []string{}, Problems: []Problem{}}}
-	err := run(ctx, db, txn.Survey, nil, func(s *txn.Session) {
-		c.s, c.schema, c.version = s, schema.ReadSticky(s), int(s.Int("SELECT canonical_url_version()"))
-		records := readRecords(s, c.schema)
-		for _, t := range c.schema.Tables() {
-			c.checkTable(t, findKeys(c.schema, t, records))
+	c := checker{Health: Health{Checked: []string{}}}
+	err := transact(ctx, db, txn.Survey, nil, func(tx *txn.Tx) (err error) {
+		if c.file, err = readFile(tx); err != nil {
+			return err
 		}
-		c.checkIntegrity()
+		if c.Problems, err = c.lastingProblems(); err != nil {
+			return err
+		}
+		for _, t := range c.schema.Tables() {
+			if err := c.checkTable(t); err != nil {
+				return err
+			}
+		}
+		return c.checkIntegrity()
 	})
 	return c.Health, err
 }
 
-func (c *checker) add(fault Fault, object, remedy, format string, args ...any) {
-	c.Problems = append(c.Problems, Problem{fault, object, fmt.Sprintf(format, args...), remedy})
+// lastingProblems returns those that renewal does not mend.
+func (f *file) lastingProblems() ([]Problem, error) {
+	problems := []Problem{}
+	for _, t := range f.schema.Tables() {
+		for _, k := range f.keys(t) {
+			var p Problem
+			switch name, r := t.Name+"."+k.KeyColumn, k.record; {
+			case r.newerThan(f.version):
+				p = newProblem(NewerFormat, name, "a newer release of canonurl made this key (format %d; this one has %d)", r.Version, f.version)
+			case !k.present && r.Guard != "": // with no guard, Remove took it off
+				p = newProblem(MissingColumn, name, "the generated column is gone, as after another tool's table rebuild")
+			case k.present && k.recorded() && !k.indexed():
+				p = newProblem(MissingIndex, name, "the index %s is gone", r.Index)
+			default:
+				continue
+			}
+			p.Key = k.Key
+			problems = append(problems, p)
+		}
+	}
+	// A child that computes its own key can lose its parent when a new format tells their URLs apart.
+	for _, ref := range f.schema.ForeignKeys() {
+		if !joinsByKey(ref) || !slices.ContainsFunc(ref.From, schema.Column.Generated) {
+			continue
+		}
+		orphans, err := f.tx.Int("SELECT count(*) FROM pragma_foreign_key_check(?, 'main') WHERE parent = ? COLLATE NOCASE", ref.Child.Name, ref.Parent.Name)
+		if err != nil {
+			return nil, err
+		}
+		if orphans > 0 {
+			problems = append(problems, newProblem(Orphans, ref.String(), "rows have keys that no row of %s has (rows: %d)", ref.Parent.Name, orphans))
+		}
+	}
+	return problems, nil
 }
 
-func (c *checker) command(k Key) string { return k.command(fileName(c.s), k) }
+func (c *checker) add(fault Fault, object, format string, args ...any) {
+	c.Problems = append(c.Problems, newProblem(fault, object, format, args...))
+}
 
-func (c *checker) checkTable(t *schema.Table, keys []foundKey) {
-	for _, k := range keys {
-		c.checkKey(t, k)
+const heldDetail = "a new key format made duplicates, which stay without their key until they are merged (rows: %d)"
+
+func (c *checker) checkTable(t *schema.Table) error {
+	keys := c.keys(t)
+	if keyedByNewer(keys, c.version) {
+		return nil
 	}
-	for _, column := range t.Columns {
-		if callsCanon(column.Expression) && !slices.ContainsFunc(keys, func(k foundKey) bool { return k.KeyColumn == column.Name }) {
-			c.checkColumn(t, column, c.recompute(t, column), false)
+	if renew.HasOldRules(t) {
+		c.add(OldFormat, t.Name, "its rules are written in a way that only key format 1 could read, so every write fails")
+	}
+	for _, column := range renew.Columns(t) {
+		k := foundKey{guards: renew.Guards(c.schema, t, column)}
+		if at := slices.IndexFunc(keys, func(k foundKey) bool { return k.KeyColumn == column.Name }); at >= 0 {
+			k = keys[at]
+		}
+		if err := c.checkColumn(t, column, k); err != nil {
+			return err
 		}
 	}
 	for _, index := range t.Indexes {
-		if callsCanon(sqltext.Scan(index.SQL)) {
-			c.Checked = append(c.Checked, index.Name)
+		if !renew.Calls(t, index) {
+			continue
+		}
+		c.Checked = append(c.Checked, index.Name)
+		if held, err := renew.CountLeftOut(c.tx, t, index); err != nil {
+			return err
+		} else if held > 0 {
+			c.add(HeldRows, index.Name, heldDetail, held)
 		}
 	}
+	return nil
 }
 
-// recompute returns SQL that renews a column which Apply does not know.
-func (c *checker) recompute(t *schema.Table, column schema.Column) string {
-	statements := []string{"REINDEX " + t.Ref(), fmt.Sprintf("UPDATE %s SET (%s) = (%[2]s)", t.Ref(), schema.Names("", t.Writable()))}
-	for _, guard := range guardsOf(c.schema, t, column) {
-		statements = slices.Concat([]string{guard.Drop()}, statements, []string{guard.Create()})
-	}
-	return "BEGIN; " + strings.Join(statements, "; ") + "; COMMIT"
-}
-
-func (c *checker) checkKey(t *schema.Table, k foundKey) {
-	name, r := t.Name+"."+k.KeyColumn, k.record
-	switch {
-	case r.newerThan(c.version):
-		c.add(NewerFormat, name, "use the newer release", "a newer release of canonurl made this key (format %d; this one has %d)", r.Version, c.version)
-		return
-	case !k.present:
-		if r.Guard != "" { // else Remove took it off
-			c.add(MissingColumn, name, c.command(k.Key), "the generated column is gone, as after another tool's table rebuild")
-		}
-		return
-	case k.recorded() && r.Version < c.version:
-		c.add(OldFormat, name, c.command(k.Key), "the keys have format %d, and today's is %d", r.Version, c.version)
-	case r.Held > 0:
-		c.add(HeldRows, name, c.command(k.merging()), "a new key format made duplicates, which have no key until they are merged (rows: %d)", r.Held)
-	}
-	if k.recorded() && !k.indexed() {
-		c.add(MissingIndex, name, c.command(k.Key), "the index %s is gone", r.Index)
-	}
-	k.NonUnique = k.NonUnique || !k.recorded() && !k.indexed()
-	c.checkColumn(t, k.column, c.command(k.Key), k.recorded())
-}
-
-func (c *checker) checkColumn(t *schema.Table, column schema.Column, renew string, recorded bool) {
+func (c *checker) checkColumn(t *schema.Table, column schema.Column, k foundKey) error {
 	name := t.Name + "." + column.Name
-	if c.Checked = append(c.Checked, name); !column.Stored {
-		return
+	c.Checked = append(c.Checked, name)
+	counts, err := renew.CountColumn(c.tx, t, column)
+	if err != nil {
+		return err
 	}
-	if rows := c.s.Int("SELECT count(*) %s", staleRows(t, column)); rows > 0 {
-		c.add(StaleKeys, name, renew, "stored keys differ from today's (rows: %d)", rows)
+	if k.recorded() && k.record.Version < c.version {
+		c.add(OldFormat, name, "the keys have format %d, and today's is %d", k.record.Version, c.version)
 	}
-	indexed := slices.ContainsFunc(t.Indexes, func(index schema.Index) bool { return index.Reads(column.Name) })
-	if (indexed || recorded) && len(guardsOf(c.schema, t, column)) == 0 {
-		if !recorded {
-			renew = createGuard(c.schema.FreeName(t.Name+"_"+column.Name+"_guard"), t.Name, column.Name,
-				"("+t.Qualify("OLD.", column.Expression)+")", "run canonurl check")
-		}
-		c.add(MissingGuard, name, renew, "no trigger stops an update of a stale row, which would corrupt the index")
+	if counts.Held > 0 {
+		c.add(HeldRows, name, heldDetail, counts.Held)
 	}
+	if counts.Stale > 0 {
+		c.add(StaleKeys, name, "stored keys differ from today's (rows: %d)", counts.Stale)
+	}
+	if len(k.guards) == 0 && renew.NeedsGuard(t, column) {
+		c.add(MissingGuard, name, "no trigger stops an update of a stale row, which would corrupt the index")
+	}
+	return nil
 }
 
 // checkIntegrity also finds the stale keys of expression indexes and virtual columns, which only the index holds.
-func (c *checker) checkIntegrity() {
-	var messages []string
-	c.s.Select(&messages, "PRAGMA main.integrity_check(1000)")
+func (c *checker) checkIntegrity() error {
+	if slices.ContainsFunc(c.schema.Tables(), renew.HasOldRules) {
+		return nil // it would fail on them, and they are reported
+	}
+	// It looks every row up in every index, at random.
+	if err := c.tx.Set("main.cache_size", "-128000"); err != nil {
+		return err
+	}
+	var findings []string
+	if err := c.tx.Select(&findings, "PRAGMA main.integrity_check(1000)"); err != nil {
+		return err
+	}
 	for _, t := range c.schema.Tables() {
 		for _, index := range t.Indexes {
-			before := len(messages)
-			messages = slices.DeleteFunc(messages, func(message string) bool { return strings.HasSuffix(message, " index "+index.Name) })
-			if len(messages) == before {
+			before := len(findings)
+			findings = slices.DeleteFunc(findings, func(finding string) bool { return renew.IsAbout(finding, index) })
+			if len(findings) == before {
 				continue
 			}
-			fault, remedy := Corrupt, "REINDEX "+sqltext.Name(index.Name)
-			if holdsKeys(t, index) {
-				fault = StaleKeys
-				if index.Unique {
-					remedy += "; -- if that finds duplicates, drop the index and run canonurl migrate --keep"
-				}
+			p := newProblem(StaleKeys, index.Name, "the index does not match the rows of %s", t.Name)
+			if !renew.Computes(t, index) {
+				p.Fault, p.Remedy = Corrupt, "REINDEX "+sqltext.Name(index.Name)
 			}
-			c.add(fault, index.Name, remedy, "the index does not match the rows of %s", t.Name)
+			c.Problems = append(c.Problems, p)
 		}
 	}
-	for _, message := range messages {
-		if message != "ok" {
-			c.add(Corrupt, "", "mend the rows it names; for damaged pages, restore a backup or use the sqlite3 shell's .recover", "integrity_check: %s", message)
+	for _, finding := range findings {
+		if finding != "ok" {
+			c.add(Corrupt, "", "integrity_check: %s", finding)
 		}
 	}
+	return nil
 }

@@ -57,15 +57,7 @@ func (j *job) describe(k Key, pairs merge.Pairs) {
 	if j.s.Fail(err); err != nil {
 		return
 	}
-	explain := func(id, url string) Row {
-		row := Row{ID: id, URL: url}
-		for _, step := range rules.Explain(url).Steps {
-			if !slices.Contains(row.Rules, step.Rule) {
-				row.Rules = append(row.Rules, step.Rule)
-			}
-		}
-		return row
-	}
+	explain := func(id, url string) Row { return explainRow(rules, id, url) }
 	j.report.Duplicates += pairs.Count
 	j.report.GroupCount += pairs.Groups(j.s)
 	for _, pair := range pairs.List(j.s, k.Column, k.MaxGroups) {
@@ -79,4 +71,14 @@ func (j *job) describe(k Key, pairs merge.Pairs) {
 		group := &j.report.Groups[len(j.report.Groups)-1]
 		group.Losers = append(group.Losers, explain(pair.LoserID, pair.LoserValue))
 	}
+}
+
+func explainRow(rules *canon.Rules, id, url string) Row {
+	row := Row{ID: id, URL: url}
+	for _, step := range rules.Explain(url).Steps {
+		if !slices.Contains(row.Rules, step.Rule) {
+			row.Rules = append(row.Rules, step.Rule)
+		}
+	}
+	return row
 }

@@ -4,109 +4,178 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/canonurl/canonurl/migrate/internal/merge"
 	"github.com/canonurl/canonurl/migrate/internal/rebuild"
+	"github.com/canonurl/canonurl/migrate/internal/renew"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 )
 
-// An installation writes the SQL for one key.
+// A ColumnTakenError means that a table has a column, which is no URL key, under the name that a key would get.
+type ColumnTakenError struct{ Table, Column string }
+
+func (e *ColumnTakenError) Error() string {
+	return fmt.Sprintf("table %s has a column %s that is no URL key; drop or rename it, or name another with Key.KeyColumn", e.Table, e.Column)
+}
+
+// An installation is a key and the names of its parts.
 type installation struct {
 	Key
+	table        *schema.Table
 	old          foundKey
 	id           int64 // of the record
 	index, guard string
-	// held lists, as labels over the columns heldBy, the rows whose key is NULL because it is taken.
-	held   []string
-	heldBy []string
 }
 
-func (j *job) newInstallation(k Key, old foundKey) installation {
-	if !old.present && schema.Holds(j.table.Columns, k.KeyColumn) {
-		j.s.Refuse("table %s has a column %s that is no URL key; drop or rename it, or name another with --key-column (in Go, Key.KeyColumn)",
-			k.Table, k.KeyColumn)
+func (j *job) newInstallation(k Key, old foundKey) (installation, error) {
+	in := installation{Key: k, table: j.table, old: old, id: old.record.ID, index: old.index.Name}
+	switch {
+	case !old.present && schema.Holds(j.table.Columns, k.KeyColumn):
+		return in, &ColumnTakenError{k.Table, k.KeyColumn}
+	case !old.indexed():
+		in.index = j.schema.FreeName(k.Table + "_" + k.KeyColumn)
+	case old.index.SQL == "" && !old.sameScope(k):
+		return in, fmt.Errorf("%s.%s is part of a UNIQUE constraint in the table's definition, so its scope cannot be changed", k.Table, k.KeyColumn)
 	}
-	in := installation{Key: k, old: old, index: old.index.Name, guard: old.record.Guard}
-	if in.id = old.record.ID; !old.recorded() {
+	if !old.recorded() {
 		j.lastID++
 		in.id = j.lastID
 	}
+	if len(old.guards) > 0 {
+		in.guard = old.guards[0].Name
+	} else {
+		in.guard = renew.GuardName(j.schema, j.table, k.KeyColumn)
+	}
+	return in, nil
+}
+
+// install puts a key in the place of the one that the table has. omit, unless it is "", is the condition that the row called old goes.
+func (j *job) install(in installation, omit string) error {
+	definition, addColumn := j.table.SQL, []string{in.addColumn(sqltext.Name(in.KeyColumn))}
+	if in.old.present {
+		definition, addColumn = in.redefine(), nil
+	}
+	j.report.Held = 0
+	return j.rewrite(omit, definition, addColumn, func() error {
+		if !in.old.indexed() || in.old.index.SQL != "" {
+			j.tx.Stage("indexing %s.%s", in.Table, in.KeyColumn)
+			if err := j.tx.Exec(in.createIndex()); err != nil {
+				return fmt.Errorf("indexing %s: %w", in.Table, err)
+			}
+		}
+		return j.tx.Exec(in.guardAndRecord()...)
+	})
+}
+
+// rewrite takes the index and guards of j.old off, writes every row again under a definition, and calls finish.
+func (j *job) rewrite(omit, definition string, further []string, finish func() error) error {
+	t := j.table
+	work := func() error {
+		if err := j.takeOff(j.old); err != nil {
+			return err
+		}
+		j.tx.Stage("rewriting %s", t.Name)
+		dependents, rows := j.schema.Dependents(t), rebuild.Rows{Table: t, Omit: omit}
+		if err := j.tx.Exec(slices.Concat(rebuild.Drops(dependents), rows.Redefine(definition, further...), rebuild.Creates(dependents))...); err != nil {
+			return fmt.Errorf("rewriting %s: %w", t.Name, err)
+		}
+		return finish()
+	}
+	preserving := func() error {
+		return rebuild.KeepingUsers(j.tx, j.schema, t, func() error { return rebuild.Preserving(j.tx, j.schema, t, work) })
+	}
+	if slices.ContainsFunc(j.schema.ForeignKeys().To(t), func(ref schema.Reference) bool {
+		return slices.ContainsFunc(ref.To, schema.Column.Generated)
+	}) {
+		return j.keepingReferences(preserving)
+	}
+	return preserving()
+}
+
+// takeOff drops a key's guards and, unless it belongs to a constraint, its index.
+func (j *job) takeOff(k foundKey) error {
+	if err := j.followRename(k); err != nil {
+		return err
+	}
+	parts := slices.Clone(k.guards)
+	if k.index.SQL != "" {
+		parts = append(parts, k.index.Object)
+	}
+	for _, part := range parts {
+		if err := j.schema.Drop(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// complete gives a column that is as j.key asks the index, guard and record that it lacks: it was written by hand,
+// or another tool has rebuilt its table. Duplicates leave it as it is.
+func (j *job) complete() error {
+	old := j.old
+	if !old.present || !old.sameMeaning(j.key) || old.indexed() && old.recorded() && len(old.guards) > 0 {
+		return nil
+	}
+	in, err := j.newInstallation(j.key, old)
+	if err != nil {
+		return err
+	}
+	in.Refs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Refs, j.key.Refs))))
+	if err := j.beforeChange(); err != nil {
+		return err
+	}
 	if !old.indexed() {
-		in.index = j.schema.FreeName(k.Table + "_" + k.KeyColumn)
-	} else if old.index.SQL == "" && !old.sameScope(k) {
-		j.s.Refuse("%s.%s is part of a UNIQUE constraint in the table's definition, so its scope cannot be changed", k.Table, k.KeyColumn)
+		if duplicates, err := j.tx.Try(func() (bool, error) { return true, j.tx.Exec(in.createIndex()) }); err != nil || duplicates != nil {
+			return err
+		}
 	}
-	if !slices.ContainsFunc(old.guards, func(guard schema.Trigger) bool { return guard.Name == in.guard }) {
-		in.guard = j.schema.FreeName(k.guardName())
+	if len(old.guards) == 0 {
+		if err := j.tx.Exec(renew.CreateGuard(in.guard, j.table, in.KeyColumn, old.column.Expression.In(j.table.SQL))); err != nil {
+			return err
+		}
 	}
-	return in
+	if err := j.followRename(old); err != nil {
+		return err
+	}
+	if err := j.tx.Exec(saveRecord(in.id, in.Key, in.index, in.guard)...); err != nil {
+		return err
+	}
+	j.report.Outcome = Renewed
+	return j.reload()
 }
 
-// hold exempts the later rows of each group from the key. Unlike a partial or a plain
-// index, that keeps lookups, INSERT OR IGNORE and ON CONFLICT working as they did.
-func (in *installation) hold(j *job) {
-	pairs := j.findDuplicates(in.Key)
-	if pairs.Count == 0 {
-		return
-	}
-	// A generated column cannot read the rowid. The URL is there since an id can be used again.
-	in.heldBy = append(slices.Clone(in.Per), in.Column)
-	for _, c := range j.table.PrimaryKey {
-		in.heldBy = append(in.heldBy, c.Name)
-	}
-	j.s.Select(&in.held, "SELECT %s FROM %s AS pair CROSS JOIN %s AS loser ON %s",
-		in.label("loser."), pairs.Name, j.table.Ref(), pairs.Locate("loser", "pair."+merge.Loser))
-	everyGroup := in.Key
-	everyGroup.MaxGroups = -1
-	j.describe(everyGroup, pairs)
-	j.report.Held += pairs.Count
+func (in installation) definition(name string) string {
+	return fmt.Sprintf("%s %s GENERATED ALWAYS AS (%s) STORED", name, in.columnType(), in.call(""))
 }
 
-func (in *installation) label(prefix string) string {
-	return sqltext.Join(in.heldBy, " || ',' || ", func(_ int, name string) string { return "quote(" + prefix + sqltext.Name(name) + ")" })
+// addColumn takes the column's name as SQL.
+func (in installation) addColumn(name string) string {
+	return "ALTER TABLE " + in.table.Ref() + " ADD COLUMN " + in.definition(name)
 }
 
-func (in *installation) expression(prefix string) string {
-	if len(in.held) == 0 {
-		return in.call(prefix)
-	}
-	return fmt.Sprintf("CASE WHEN %s IN (%s) THEN NULL ELSE %s END", in.label(prefix), sqltext.Strings(in.held), in.call(prefix))
-}
-
-func (in *installation) definition() string {
-	return fmt.Sprintf("%s %s GENERATED ALWAYS AS (%s) STORED", sqltext.Name(in.KeyColumn), in.columnType(), in.expression(""))
-}
-
-// redefine changes the column in a CREATE TABLE statement. It keeps hand-written constraints if it can.
-func (in *installation) redefine(table string) string {
-	column := rebuild.Definition(table, in.KeyColumn)
+// redefine returns the table's definition with the new key. It keeps hand-written constraints if it can.
+func (in installation) redefine() string {
 	if in.old.columnType() != in.columnType() {
-		return column.Replace(table, in.definition())
+		return in.old.column.Definition.Replace(in.table.SQL, in.definition(sqltext.Name(in.KeyColumn)))
 	}
-	return column.After("AS").Inside().Replace(table, in.expression(""))
+	return in.old.column.Expression.Replace(in.table.SQL, in.call(""))
 }
 
 // createIndex puts the key first, so that the index serves lookups by URL alone, and leaves the plans of other queries as they were.
-func (in *installation) createIndex() string {
+func (in installation) createIndex() string {
 	statement := "CREATE UNIQUE INDEX "
 	if in.NonUnique {
 		statement = "CREATE INDEX "
 	}
-	statement += fmt.Sprintf("%s ON %s (%s)", sqltext.Main(in.index), sqltext.Name(in.Table), sqltext.Names(append([]string{in.KeyColumn}, in.Per...)))
+	// A tool may run this again on a copy of the table that lacks the key. In double quotes the
+	// name would then be taken for a string, and every row for a duplicate of the first.
+	columns := sqltext.Unambiguous(sqltext.Names(append([]string{in.KeyColumn}, in.Per...)))
+	statement += fmt.Sprintf("%s ON %s (%s)", sqltext.Main(in.index), sqltext.Name(in.Table), columns)
 	if in.Where != "" {
 		statement += " WHERE " + in.Where
 	}
 	return statement
 }
 
-// guardAndRecord returns the statements that complete the key.
-func (in *installation) guardAndRecord() []string {
-	return append([]string{createGuard(in.guard, in.Table, in.KeyColumn, in.expression("OLD."), "run canonurl migrate to renew it")},
-		saveRecord(in.id, in.Key, in.index, in.guard, len(in.held))...)
-}
-
-// createGuard returns the trigger that stops an update of a stale row, which would change its key but not the index.
-func createGuard(name, table, column, today, remedy string) string {
-	return fmt.Sprintf("CREATE TRIGGER %s BEFORE UPDATE ON %s WHEN OLD.%s IS NOT %s BEGIN SELECT RAISE(ABORT, %s); END",
-		sqltext.Name(name), sqltext.Name(table), sqltext.Name(column), today, sqltext.String(table+"."+column+" is stale: "+remedy))
+func (in installation) guardAndRecord() []string {
+	return append([]string{renew.CreateGuard(in.guard, in.table, in.KeyColumn, in.call(""))}, saveRecord(in.id, in.Key, in.index, in.guard)...)
 }

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/canonurl/canonurl/canon"
+	"github.com/canonurl/canonurl/migrate/internal/renew"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 	"github.com/canonurl/canonurl/migrate/internal/txn"
-	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
 
 // Installed is a key that a table has.
@@ -50,7 +50,7 @@ type foundKey struct {
 	present bool   // whether the table has the column
 	column  schema.Column
 	index   schema.Index
-	guards  []schema.Trigger
+	guards  []schema.Object
 }
 
 func (k foundKey) recorded() bool { return k.record.ID != 0 }
@@ -62,16 +62,17 @@ func findKeys(sc *schema.Schema, t *schema.Table, records []record) []foundKey {
 	records = slices.DeleteFunc(slices.Clone(records), func(r record) bool { return !sqltext.Same(r.home(sc), t.Name) })
 	var keys []foundKey
 	for _, c := range t.Columns {
-		k := foundKey{present: true, column: c, guards: guardsOf(sc, t, c)}
+		k := foundKey{present: true, column: c, guards: renew.Guards(sc, t, c)}
 		// The guard knows a column that was renamed.
 		if at := slices.IndexFunc(records, func(r record) bool {
 			return sqltext.Same(r.KeyColumn, c.Name) ||
-				slices.ContainsFunc(k.guards, func(guard schema.Trigger) bool { return guard.Name == r.Guard })
+				slices.ContainsFunc(k.guards, func(guard schema.Object) bool { return guard.Name == r.Guard })
 		}); at >= 0 {
 			k.record, k.Key = records[at], records[at].key()
 		}
 		if k.Table, k.KeyColumn = t.Name, c.Name; k.readExpression(t) {
 			k.readIndex(t)
+			k.addRecordedGuard(sc)
 			keys = append(keys, k)
 			records = slices.DeleteFunc(records, func(r record) bool { return r.ID == k.record.ID })
 		}
@@ -79,25 +80,29 @@ func findKeys(sc *schema.Schema, t *schema.Table, records []record) []foundKey {
 	for _, r := range records {
 		k := foundKey{Key: r.key(), record: r}
 		k.Table = t.Name
-		k.guards = slices.DeleteFunc(sc.Triggers(t.Name), func(guard schema.Trigger) bool { return guard.Name != r.Guard })
+		k.addRecordedGuard(sc)
 		keys = append(keys, k)
 	}
 	return keys
 }
 
+// addRecordedGuard adds the trigger that the record names, which is the key's even if it no longer fits the column.
+func (k *foundKey) addRecordedGuard(sc *schema.Schema) {
+	if guard, ok := sc.Find(k.record.Guard, "trigger"); ok && !slices.Contains(k.guards, guard) {
+		k.guards = append(k.guards, guard)
+	}
+}
+
 // readExpression reports whether the column is a plain call of a key function on another column.
 func (k *foundKey) readExpression(t *schema.Table) bool {
-	call := k.column.Expression
-	if k.record.Held > 0 && call.At(0).Is("CASE") {
-		call = call[:len(call)-1].After("ELSE")
-	}
+	call := renew.Unheld(k.column.Expression)
 	arguments := call.Inside()
 	source, ok := t.Column(arguments.At(0).Value())
 	if !ok || len(call) != len(arguments)+3 || len(arguments) != 1 && (len(arguments) != 3 || !arguments[1].Is(",")) {
 		return false
 	}
 	k.Column, k.Rules = source.Name, arguments.At(2).Value()
-	if rules, err := canon.ParseRules(k.Rules); err == nil {
+	if rules, err := canon.ParseRules(renew.MendRules(k.Rules)); err == nil {
 		k.Rules = rules.String()
 	} else if !k.recorded() { // a newer release may know rules that this one does not
 		return false
@@ -133,36 +138,9 @@ func (k *foundKey) readIndex(t *schema.Table) {
 	}
 }
 
-// guardsOf returns the triggers that do nothing but stop an update of a row whose value in c is stale.
-func guardsOf(sc *schema.Schema, t *schema.Table, c schema.Column) []schema.Trigger {
-	if !c.Generated() {
-		return nil
-	}
-	return slices.DeleteFunc(sc.Triggers(t.Name), func(trigger schema.Trigger) bool {
-		tokens := sqltext.Scan(trigger.SQL)
-		return trigger.Event != schema.Update || trigger.Of != nil || trigger.Temp ||
-			len(trigger.Steps) != 1 || trigger.Steps[0].Verb != schema.Select ||
-			tokens.Mentions("RAISE") == 0 || tokens.Mentions(c.Name) == 0 || !callsCanon(tokens)
-	})
-}
+// newer reports whether a later release has keyed the table. Writing its rows again would change those keys.
+func (j *job) newer() bool { return keyedByNewer(j.keys, j.version) }
 
-// callsCanon reports whether SQL calls a function whose result can change with the key format.
-func callsCanon(tokens sqltext.Tokens) bool {
-	for i, token := range tokens {
-		if sqlname.Indexable(token.Value()) && tokens.At(i+1).Is("(") {
-			return true
-		}
-	}
-	return false
-}
-
-// holdsKeys reports whether the entries of an index can go stale.
-func holdsKeys(t *schema.Table, index schema.Index) bool {
-	return callsCanon(sqltext.Scan(index.SQL)) ||
-		slices.ContainsFunc(t.Columns, func(c schema.Column) bool { return index.Reads(c.Name) && callsCanon(c.Expression) })
-}
-
-// staleRows is the FROM and WHERE of a query for the rows of t whose stored value in c is not today's.
-func staleRows(t *schema.Table, c schema.Column) string {
-	return "FROM " + t.Ref() + " NOT INDEXED WHERE " + sqltext.Name(c.Name) + " COLLATE BINARY IS NOT (" + c.Expression.In(t.SQL) + ")"
+func keyedByNewer(keys []foundKey, version int) bool {
+	return slices.ContainsFunc(keys, func(k foundKey) bool { return k.record.newerThan(version) })
 }

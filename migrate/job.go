@@ -96,7 +96,9 @@ func openTable(s *txn.Session, name string) *job {
 	case !o.Ordinary() || s.Int("SELECT 1 FROM pragma_table_list(%s) WHERE schema = 'main' AND type = 'shadow'", sqltext.String(o.Name)) == 1:
 		s.Refuse("%s is an internal table", o.Name)
 	default:
-		j.table, j.records = j.schema.Table(name), readRecords(s, j.schema)
+		records, err := readRecords(s.Tx, j.schema)
+		s.Fail(err)
+		j.table, j.records = j.schema.Table(name), records
 		for _, r := range j.records {
 			j.lastID = r.ID
 		}
@@ -153,13 +155,6 @@ func (j *job) columnName(name string) string {
 	return c.Name
 }
 
-// newer reports whether a later release has keyed the table. Rewriting its rows would change those keys.
-func (j *job) newer() bool {
-	return slices.ContainsFunc(j.keys, func(k foundKey) bool { return k.record.newerThan(j.version) })
-}
-
-func (r record) newerThan(version int) bool { return r.Version > version || r.Layout > layout }
-
 // references returns the foreign keys, and the undeclared references named now or for an
 // earlier key. It adds those of this key's record to j.key.Refs, and lists the suspects.
 func (j *job) references() schema.References {
@@ -196,3 +191,6 @@ func (j *job) keepingReferences(work func() error) error {
 func (j *job) followRename(k foundKey) error {
 	return txn.Sticky(j.tx, func(s *txn.Session) { merge.FollowRename(s, j.schema, k.record.ID, k.record.Table, j.table.Name) })
 }
+
+// beforeChange is called before the table is first written.
+func (j *job) beforeChange() error { return nil }

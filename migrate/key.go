@@ -16,7 +16,6 @@ import (
 	"slices"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
@@ -146,5 +145,3 @@ func (k Key) columnType() string {
 	}
 	return "TEXT"
 }
-
-func (k Key) guardName() string { return schema.OwnPrefix + "guard_" + k.Table + "_" + k.KeyColumn }

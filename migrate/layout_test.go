@@ -22,12 +22,13 @@ func openFixture(t *testing.T, name string) (db database, original []string) {
 func TestAFileOfLayout1(t *testing.T) {
 	db, original := openFixture(t, "layout-1")
 	db.expect("SELECT DISTINCT action FROM _canonurl_steps ORDER BY 1", "archive cleanup edit repoint")
-	db.expectFaults("")
+	db.expectFaults("old format in links.url_key")
 	key, err := migrate.Lookup(t.Context(), db, plain)
 	equal(t, err, nil)
 	equal(t, key, migrate.Key{Table: "links", Column: "url", KeyColumn: "url_key", Kind: migrate.Text, Rules: "default",
 		Per: []string{"user"}, Where: "NOT hidden", Refs: []string{"notes.link_id"}})
-	equal(t, db.apply(key).Outcome, migrate.Unchanged)
+	equal(t, db.apply(key).Outcome, migrate.Renewed)
+	db.expectFaults("")
 
 	// Undo now knows the children by the stored sample of their values.
 	db.exec("UPDATE links SET url = 'https://example.com/edited' WHERE id = 1")

@@ -63,12 +63,14 @@ func (n names) sql() string {
 	return "json_array(" + sqltext.Strings(n) + ")"
 }
 
-func readRecords(s *txn.Session, sc *schema.Schema) (records []record) {
+func readRecords(tx *txn.Tx, sc *schema.Schema) (records []record, err error) {
 	if _, ok := sc.Find(recordsTable, "table"); ok {
-		s.Select(&records, "SELECT %s FROM main._canonurl_keys ORDER BY id", recordColumns)
+		err = tx.Select(&records, "SELECT "+recordColumns+" FROM main._canonurl_keys ORDER BY id")
 	}
-	return records
+	return records, err
 }
+
+func (r record) newerThan(version int) bool { return r.Version > version || r.Layout > layout }
 
 func (r record) key() Key {
 	return Key{Table: r.Table, Column: r.Column, KeyColumn: r.KeyColumn, Kind: r.Kind, Rules: r.Rules,
@@ -86,25 +88,36 @@ func (r record) home(sc *schema.Schema) string {
 	return r.Table
 }
 
-// saveRecord returns the statements that record k under id. With 0, it takes the place of any record for its column.
-func saveRecord(id int64, k Key, index, guard string, held int) []string {
-	text, unique := sqltext.String, 1
+// saveRecord returns the statements that record k under id, with no held rows. With 0, it takes the place of any record for its column.
+func saveRecord(id int64, k Key, index, guard string) []string {
+	text := sqltext.String
+	values := sqltext.With{
+		"columns": recordColumns, "id": id, "layout": layout, "table": text(k.Table), "column": text(k.Column), "keyColumn": text(k.KeyColumn),
+		"kind": text(string(k.Kind)), "rules": text(k.Rules), "unique": 1, "per": names(k.Per).sql(), "where": text(k.Where),
+		"refs": names(k.Refs).sql(), "index": text(index), "guard": text(guard),
+	}
 	if k.NonUnique {
-		unique = 0
+		values["unique"] = 0
 	}
-	place := fmt.Sprint(id)
 	if id == 0 {
-		place = fmt.Sprintf("(SELECT id FROM main._canonurl_keys WHERE table_name = %s AND key_column = %s)", text(k.Table), text(k.KeyColumn))
+		values["id"] = sqltext.Fill("(SELECT id FROM main._canonurl_keys WHERE table_name = {table} AND key_column = {keyColumn})", values)
 	}
-	return []string{createRecords, fmt.Sprintf(`INSERT OR REPLACE INTO main._canonurl_keys (%s)
-VALUES (%s, %d, canonical_url_version(), %s, %s, %s, '%s', %s, %d, %s, %s, %s, %s, %s, %d)`,
-		recordColumns, place, layout, text(k.Table), text(k.Column), text(k.KeyColumn), k.Kind, text(k.Rules),
-		unique, names(k.Per).sql(), text(k.Where), names(k.Refs).sql(), text(index), text(guard), held)}
+	return []string{createRecords, sqltext.Fill(`INSERT OR REPLACE INTO main._canonurl_keys ({columns})
+VALUES ({id}, {layout}, canonical_url_version(), {table}, {column}, {keyColumn}, {kind}, {rules}, {unique}, {per}, {where}, {refs}, {index}, {guard}, 0)`, values)}
 }
 
-func deleteRecord(s *txn.Session, id int64) {
-	s.Exec("DELETE FROM main._canonurl_keys WHERE id = %d", id)
-	if s.Int("SELECT count(*) FROM main._canonurl_keys") == 0 {
-		s.Exec("DROP TABLE main._canonurl_keys")
+// saveRefs records the references that j.key names, for a key that stays as it is.
+func (j *job) saveRefs() error {
+	return j.tx.Exec(fmt.Sprintf("UPDATE main._canonurl_keys SET refs = %s WHERE id = %d", names(j.key.Refs).sql(), j.old.record.ID))
+}
+
+// deleteRecord drops the table with its last record.
+func deleteRecord(tx *txn.Tx, id int64) error {
+	if err := tx.Exec(fmt.Sprintf("DELETE FROM main._canonurl_keys WHERE id = %d", id)); err != nil {
+		return err
 	}
+	if others, err := tx.Exists("SELECT 1 FROM main._canonurl_keys"); err != nil || others {
+		return err
+	}
+	return tx.Exec("DROP TABLE main._canonurl_keys")
 }

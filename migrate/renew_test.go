@@ -6,6 +6,13 @@ import (
 	"github.com/canonurl/canonurl/migrate"
 )
 
+func (db database) renew(opts migrate.RenewOptions) migrate.Renewal {
+	db.t.Helper()
+	renewal, err := migrate.Renew(db.t.Context(), db, opts)
+	db.expectSound(err)
+	return renewal
+}
+
 func TestNewRulesRenewTheKey(t *testing.T) {
 	db := newDatabase(t, links+"INSERT INTO links VALUES (4, 'http://example.com/b')")
 	db.apply(keepFirst)
@@ -50,7 +57,9 @@ func TestANewFormatAloneRemovesNothing(t *testing.T) {
 			report := db.apply(plain)
 			equal(t, []any{report.Outcome, report.Held, report.Groups[0].Losers[0].ID}, []any{migrate.Renewed, int64(1), "2"})
 			db.exec(`UPDATE links SET id = id; INSERT INTO links (url) VALUES ('https://example.com/a#x') ON CONFLICT (url_key) DO NOTHING`)
-			db.expect("SELECT id, url_key FROM links ORDER BY 1", "1|https://example.com/a 2|<nil> 3|https://example.com/b")
+			db.expect("SELECT id FROM links WHERE url_key = canonical_url(url) ORDER BY 1", "1 3")
+			db.exec("INSERT OR IGNORE INTO links (url) VALUES ('https://example.com/a/')")
+			db.expect("SELECT id FROM links ORDER BY 1", "1 2 3")
 			db.expectFaults("held rows in links.url_key")
 			report = db.apply(plain)
 			equal(t, []any{report.Outcome, report.Held}, []any{migrate.Unchanged, int64(1)})
@@ -66,7 +75,7 @@ func TestANewFormatAloneRemovesNothing(t *testing.T) {
 
 func TestANewFormatRenewsEveryKeyOfTheTable(t *testing.T) {
 	db := newDatabase(t, links+`ALTER TABLE links ADD feed; ALTER TABLE links ADD via REFERENCES links;
-		UPDATE links SET via = 2, feed = 'https://f.com/#' || id; CREATE INDEX computed ON links (canonical_url(url), via)`)
+		UPDATE links SET via = 2, feed = 'https://f.com/?utm_source=' || id; CREATE INDEX computed ON links (canonical_url(url), via)`)
 	earlier, feed := db.through(earlierRelease, ""), migrate.Key{Table: "links", Column: "feed"}
 	earlier.exec("REINDEX")
 	earlier.apply(plain)
@@ -119,14 +128,12 @@ func TestHandWrittenKeys(t *testing.T) {
 	}
 }
 
-func TestCheckGivesRemediesThatWork(t *testing.T) {
+func TestRenewMendsWhatCheckFinds(t *testing.T) {
 	db := newDatabase(t, `CREATE TABLE links (url, folded AS (lower(canonical_url(url))) STORED); CREATE INDEX folded ON links (folded);
 		CREATE TABLE pages (url); CREATE UNIQUE INDEX computed ON pages (canonical_url(url))`)
 	db.through(changedInPlace, "").exec("INSERT INTO links VALUES ('https://a.com/'); INSERT INTO pages VALUES ('https://a.com/')")
 	db.expectFaults("stale keys in links.folded, missing guard in links.folded, stale keys in computed")
-	for _, problem := range db.problems() {
-		db.exec(problem.Remedy)
-	}
+	db.renew(migrate.RenewOptions{})
 	db.expectFaults("")
 }
 

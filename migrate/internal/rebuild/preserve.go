@@ -1,6 +1,8 @@
 package rebuild
 
 import (
+	"fmt"
+
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 	"github.com/canonurl/canonurl/migrate/internal/txn"
@@ -16,74 +18,90 @@ var bookkeeping = []struct{ table, owner, columns, stillExists string }{
 // The primary key of a WITHOUT ROWID table goes by the table's name.
 const indexExists = "idx IS NULL OR idx IN (SELECT name FROM main.sqlite_master)"
 
-// Preserving runs work, which rebuilds t. It keeps the table's AUTOINCREMENT counter and
-// statistics, and fails if a view or trigger that could be compiled before no longer can.
-func Preserving(s *txn.Session, sc *schema.Schema, t *schema.Table, work func()) {
-	s.Fail(sc.RefuseShadowed(t))
+// Preserving runs work, which rebuilds t or its indexes, and keeps the table's AUTOINCREMENT counter and statistics.
+func Preserving(tx *txn.Tx, sc *schema.Schema, t *schema.Table, work func() error) error {
+	if err := sc.RefuseShadowed(t); err != nil {
+		return err
+	}
+	var restore []string
+	for _, kept := range bookkeeping {
+		if _, ok := sc.Find(kept.table, "table"); !ok {
+			continue
+		}
+		rows := fmt.Sprintf("FROM main.%s WHERE %s = %s", kept.table, kept.owner, sqltext.String(t.Name))
+		saved, err := tx.Scratch("saved", "AS SELECT rowid AS place, * "+rows)
+		if err != nil {
+			return err
+		}
+		restore = append(restore, "DELETE "+rows,
+			fmt.Sprintf("INSERT INTO main.%s (rowid, %s) SELECT * FROM %s WHERE %s", kept.table, kept.columns, saved, kept.stillExists))
+	}
+	if err := work(); err != nil {
+		return err
+	}
+	return tx.Exec(restore...)
+}
+
+// KeepingUsers runs work, which adds or drops a column of t. It fails if a view or trigger that could be compiled before no longer can.
+func KeepingUsers(tx *txn.Tx, sc *schema.Schema, t *schema.Table, work func() error) error {
 	var working []schema.Object
 	for _, o := range sc.Objects {
-		if (o.Type == "view" || o.Type == "trigger") && compiles(s, o) == nil {
+		if (o.Type == "view" || o.Type == "trigger") && compiles(tx, o) == nil {
 			working = append(working, o)
 		}
 	}
-	saved := map[string]string{}
-	for _, kept := range bookkeeping {
-		if _, ok := sc.Find(kept.table, "table"); ok {
-			saved[kept.table] = s.Scratch("saved", "AS SELECT rowid AS place, * FROM main."+kept.table+" WHERE "+kept.owner+" = "+sqltext.String(t.Name))
-		}
+	if err := work(); err != nil {
+		return err
 	}
-	work()
-	for _, kept := range bookkeeping {
-		if rows := saved[kept.table]; rows != "" {
-			s.Exec("DELETE FROM main.%s WHERE %s = %s", kept.table, kept.owner, sqltext.String(t.Name))
-			s.Exec("INSERT INTO main.%s (rowid, %s) SELECT * FROM %s WHERE %s", kept.table, kept.columns, rows, kept.stillExists)
-		}
+	if err := sc.Reload(); err != nil {
+		return err
 	}
-	refuseBroken(s, schema.ReadSticky(s), t, working)
-}
-
-func refuseBroken(s *txn.Session, sc *schema.Schema, t *schema.Table, working []schema.Object) {
-	refuse := func(o schema.Object, err error) {
-		s.Refuse("changing the columns of %s would break %s %s (%w), so nothing was changed; make it name its columns, without *", t.Name, o.Type, o.Name, err)
+	refuse := func(o schema.Object, err error) error {
+		return fmt.Errorf("changing the columns of %s would break %s %s (%w), so nothing was changed; make it name its columns, without *", t.Name, o.Type, o.Name, err)
 	}
-	var triggers []schema.Object
+	var suspects []schema.Object
 	var cause error
 	for _, o := range working {
-		if err := compiles(s, o); err != nil && o.Type == "view" {
-			refuse(o, err)
-		} else if _, exists := sc.Find(o.Name, "trigger"); err != nil && (exists || o.Temp) {
-			triggers, cause = append(triggers, o), err
+		if _, exists := sc.Find(o.Name, o.Type); !exists && !o.Temp {
+			continue
+		}
+		if err := compiles(tx, o); err != nil && o.Type == "view" {
+			return refuse(o, err)
+		} else if err != nil {
+			suspects, cause = append(suspects, o), err
 		}
 	}
 	// A statement compiles every trigger that it sets off, so each suspect is tried alone.
-	for _, o := range triggers {
-		s.ExecAll(o.Drop())
+	if err := tx.Exec(Drops(suspects)...); err != nil {
+		return err
 	}
-	for _, o := range triggers {
-		s.ExecAll(o.Create())
-		if err := compiles(s, o); err != nil {
-			refuse(o, err)
+	for _, o := range suspects {
+		if err := tx.Exec(o.Create()); err != nil {
+			return err
+		}
+		if err := compiles(tx, o); err != nil {
+			return refuse(o, err)
 		}
 	}
-	s.Fail(cause)
+	return cause
 }
 
 // compiles prepares a statement that uses a view or sets off a trigger.
-func compiles(s *txn.Session, o schema.Object) error {
+func compiles(tx *txn.Tx, o schema.Object) error {
 	target := sqltext.Name(o.Table)
 	if o.Type == "view" {
-		return s.Compiles("SELECT * FROM " + target)
+		return tx.Compiles("SELECT * FROM " + target)
 	}
-	switch schema.ParseTrigger(o).Event {
-	case schema.Insert:
-		return s.Compiles("INSERT INTO " + target + " DEFAULT VALUES")
-	case schema.Delete:
-		return s.Compiles("DELETE FROM " + target)
-	}
-	if err := s.Compiles("SELECT * FROM " + target); err != nil {
-		return err
+	tokens := sqltext.Scan(o.SQL)
+	switch event := tokens.At(tokens.Find("INSERT", "UPDATE", "DELETE")); {
+	case event.Is("INSERT"):
+		return tx.Compiles("INSERT INTO " + target + " DEFAULT VALUES")
+	case event.Is("DELETE"):
+		return tx.Compiles("DELETE FROM " + target)
 	}
 	var columns []string
-	s.Select(&columns, "SELECT name FROM pragma_table_info(%s)", sqltext.String(o.Table))
-	return s.Compiles("UPDATE " + target + " SET " + sqltext.Join(columns, ", ", func(_ int, name string) string { return sqltext.Name(name) + " = NULL" }))
+	if err := tx.Select(&columns, "SELECT name FROM pragma_table_info(?)", o.Table); err != nil {
+		return err
+	}
+	return tx.Compiles("UPDATE " + target + " SET " + sqltext.Join(columns, ", ", func(_ int, name string) string { return sqltext.Name(name) + " = NULL" }))
 }

@@ -1,0 +1,159 @@
+package migrate_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/canonurl/canonurl/migrate"
+	"github.com/canonurl/canonurl/sqlfunc"
+)
+
+// openFormat1 returns a copy of a file that the release with key format 1 made.
+func openFormat1(t *testing.T, name string) database {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join("testdata", "format-1", name+".sqlite"))
+	equal(t, err, nil)
+	db := database{t: t, path: filepath.Join(t.TempDir(), "test.db")}
+	equal(t, os.WriteFile(db.path, content, 0o600), nil)
+	return db.through(sqlfunc.DriverName, "")
+}
+
+// heldRows lists each held row and its survivor, as "3>2".
+func heldRows(renewal migrate.Renewal) string {
+	var pairs []string
+	for _, key := range renewal.Keys {
+		for _, row := range key.Held {
+			pairs = append(pairs, row.ID+">"+row.SurvivorID)
+		}
+	}
+	return strings.Join(pairs, " ")
+}
+
+// expectUsable writes to the table links as a program would, and empties it.
+func (db database) expectUsable() {
+	db.t.Helper()
+	for _, write := range []string{
+		"UPDATE links SET title = 'read'",
+		"UPDATE links SET url = url",
+		"INSERT INTO links (url) VALUES ('https://example.com/changelog#v1.4.0'), ('https://example.com/changelog')",
+		"DELETE FROM links WHERE id % 2",
+		"DELETE FROM links WHERE id",
+	} {
+		db.exec(write)
+		db.expect("PRAGMA integrity_check", "ok")
+		db.expect("PRAGMA foreign_key_check", "")
+	}
+}
+
+var format1Files = map[string]string{
+	"key": "3>2 7>6", "hash": "3>2 7>6", "pattern": "", "merged": "3>2 7>6", "held": "9>1 3>2 7>6",
+	"guarded": "3>2 7>6", "unguarded": "3>2 7>6", "virtual": "3>2 7>6", "expression": "3>2 7>6",
+	"index": "3>2 7>6", "referenced": "3>2 7>6", "repeated-field": "3>2 7>6",
+}
+
+func TestRenewFilesOfFormat1(t *testing.T) {
+	for name, held := range format1Files {
+		t.Run(name, func(t *testing.T) {
+			db := openFormat1(t, name)
+			const content = "SELECT id, url FROM links NOT INDEXED"
+			rows := db.rows(content)
+			if len(db.problems()) == 0 {
+				t.Error("check finds nothing to renew")
+			}
+			preview, err := migrate.Renew(t.Context(), db, migrate.RenewOptions{DryRun: true})
+			equal(t, err, nil)
+
+			renewal := db.renew(migrate.RenewOptions{})
+			equal(t, renewal, preview)
+			equal(t, heldRows(renewal), held)
+			equal(t, db.rows(content), rows)
+			db.expect("SELECT name FROM sqlite_master WHERE sql LIKE '%https:%' OR sql LIKE '%github%'", "")
+			for _, p := range db.problems() {
+				equal(t, p.Fault, migrate.HeldRows)
+			}
+
+			renewed := db.dump()
+			for _, key := range db.renew(migrate.RenewOptions{}).Keys {
+				equal(t, key.Outcome, migrate.Unchanged)
+			}
+			db.expectDump(renewed)
+			if held != "" {
+				db.exec("INSERT OR IGNORE INTO links (url) VALUES ('https://github.com/ann/tool'), ('https://github.com/ANN/tool')")
+				equal(t, db.rows(content), rows)
+			}
+			db.expectUsable()
+
+			db.renew(migrate.RenewOptions{})
+			db.expectFaults("")
+			db.expect("SELECT name FROM sqlite_master WHERE sql LIKE '%held:%' OR name LIKE '%lookup%'", "")
+		})
+	}
+}
+
+func TestAnAppStartsOnFilesOfFormat1(t *testing.T) {
+	for name, key := range map[string]migrate.Key{
+		"key": plain, "merged": plain, "held": plain, "guarded": plain, "unguarded": plain, "virtual": plain, "referenced": plain,
+		"hash": {Table: "links", Kind: migrate.Hash}, "pattern": {Table: "links", Kind: migrate.Pattern},
+		"repeated-field": {Table: "links", Rules: `{"drop": ["b"]}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := openFormat1(t, name)
+			rows := db.rows("SELECT id FROM links ORDER BY 1")
+			report := db.apply(key)
+			equal(t, report.Outcome, migrate.Renewed)
+			equal(t, report.Held, int64(strings.Count(format1Files[name], ">")))
+			equal(t, db.rows("SELECT id FROM links ORDER BY 1"), rows)
+
+			again := db.apply(key)
+			equal(t, []any{again.Outcome, again.Held}, []any{migrate.Unchanged, report.Held})
+			db.expectUsable()
+		})
+	}
+}
+
+func TestFilesOfFormat1Undo(t *testing.T) {
+	for _, name := range []string{"key", "hash", "pattern", "merged", "held", "guarded", "unguarded", "virtual"} {
+		for _, keep := range []migrate.Keep{"none", "", migrate.KeepLast} {
+			t.Run(fmt.Sprint(name, " renewed with ", keep), func(t *testing.T) {
+				db, key := openFormat1(t, name), plain
+				want := map[string]string{"merged": "1 2 3 4 5 6 7 8 9 10", "held": "1 2 3 4 5 6 7 8 9"}[name]
+				if want == "" {
+					want = "1 2 3 4 5 6 7 8"
+				}
+				if name == "pattern" {
+					key.Kind = migrate.Pattern
+				}
+				if keep != "none" {
+					db.renew(migrate.RenewOptions{Keep: keep})
+				}
+				db.undo(key)
+				db.expect("SELECT id FROM links ORDER BY 1", want)
+				db.expect("SELECT name FROM sqlite_master WHERE sql LIKE '%canon%'", "")
+				if name == "merged" {
+					db.expect("SELECT count(*) FROM notes WHERE id = link_id", "10")
+				}
+			})
+		}
+	}
+}
+
+func TestChildrenFollowTheKeysThatTheyHold(t *testing.T) {
+	db := openFormat1(t, "referenced")
+	db.exec("CREATE TABLE marks (page REFERENCES bodies, link_id); INSERT INTO marks SELECT * FROM bodies")
+	equal(t, db.renew(migrate.RenewOptions{}).Keys[0].Keyless, 1)
+	for _, child := range []string{"bodies", "marks"} {
+		db.expect("SELECT count(*) FROM links JOIN "+child+" ON page = url_key AND link_id = id", "8")
+	}
+}
+
+func TestAnExpressionIndexThatHoldsRowsStillServesLookups(t *testing.T) {
+	db := openFormat1(t, "index")
+	db.renew(migrate.RenewOptions{})
+	plan := db.rows("EXPLAIN QUERY PLAN SELECT id FROM links WHERE canonical_url(url) = 'https://example.com/a'")
+	if !strings.Contains(plan[0], "SEARCH") {
+		t.Errorf("the lookup reads the whole table: %s", plan)
+	}
+}

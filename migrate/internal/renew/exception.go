@@ -1,0 +1,106 @@
+package renew
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/sqlfunc/sqlname"
+)
+
+// A generated column or an index can read nothing but its own row, so the set of held rows has to be written
+// into its SQL. IN (...) would be compared item by item for every row. The set is therefore a hash table in a
+// blob literal, which substr reaches in constant time. It has a fingerprint of each row, and none of its values.
+const (
+	fingerprintSize = 6
+	// labelScheme makes a label a URL, so that it can be hashed. It also marks the SQL as ours.
+	labelScheme = "'urn:held:'"
+	// longestLabel keeps that URL within canon.MaxLength.
+	longestLabel = 100_000
+)
+
+// A label is the columns that tell a held row from others. A generated column cannot read the rowid.
+type label []string
+
+func (l label) hash() string {
+	values := sqltext.Join(l, " || ',' || ", func(_ int, name string) string { return "quote(" + sqltext.Name(name) + ")" })
+	return fmt.Sprintf("%s(%s || hex(substr(%s, 1, %d)), 'strict')", sqlname.CanonicalURLHash, labelScheme, values, longestLabel)
+}
+
+func (l label) fingerprint() string { return fmt.Sprintf("substr(%s, -%d)", l.hash(), fingerprintSize) }
+
+// number is an integer that depends on the hash. SQL cannot read hexadecimal, but the hex of hex has only decimal digits.
+func (l label) number() string {
+	return fmt.Sprintf("CAST(substr(hex(hex(%s)), 1, 16) AS INTEGER)", l.hash())
+}
+
+// A member is a held row's number and fingerprint.
+type member struct {
+	Number      int64
+	Fingerprint []byte
+}
+
+// test returns the expression that is 0 for every row but the members.
+func (l label) test(members []member) string {
+	slots := int64(len(members) + len(members)/8 + 1)
+	for !big.NewInt(slots).ProbablyPrime(0) { // the numbers' digits are uneven, and a prime spreads them
+		slots++
+	}
+	slices.SortFunc(members, func(a, b member) int {
+		return cmp.Or(cmp.Compare(a.Number%slots, b.Number%slots), slices.Compare(a.Fingerprint, b.Fingerprint))
+	})
+	// Each member goes in its slot or in the first free one after it. The search reads as far as any had to go.
+	var table []byte
+	reach := 0
+	for _, m := range members {
+		start := int(m.Number%slots) * fingerprintSize
+		table = append(table, make([]byte, max(start-len(table), 0))...)
+		table = append(table, m.Fingerprint...)
+		reach = max(reach, len(table)-start)
+	}
+	return fmt.Sprintf("instr(substr(x'%x', %s %% %d * %d + 1, %d), %s)", table, l.number(), slots, fingerprintSize, reach, l.fingerprint())
+}
+
+func isTest(tokens sqltext.Tokens) bool {
+	return tokens.At(0).Is("instr") && slices.ContainsFunc(tokens.Inside(), func(t sqltext.Token) bool { return t.Text == labelScheme })
+}
+
+// holdInColumn returns a column's expression that gives the held rows another value.
+func holdInColumn(expression, test, value string) string {
+	return fmt.Sprintf("CASE WHEN %s THEN %s ELSE %s END", test, value, expression)
+}
+
+// Unheld returns a column's expression as it is for the rows that are not held.
+func Unheld(expression sqltext.Tokens) sqltext.Tokens {
+	if !expression.At(0).Is("CASE") || !expression.At(1).Is("WHEN") {
+		return expression
+	}
+	if test := expression[2:].Before("THEN"); isTest(test) || isFormat1Test(test) && expression.After("THEN").At(0).Is("NULL") {
+		return expression[:len(expression)-1].After("ELSE")
+	}
+	return expression
+}
+
+// isFormat1Test recognises how key format 1 held rows: quote("url") || ',' || quote("id") IN ('...', '...').
+func isFormat1Test(test sqltext.Tokens) bool {
+	values := test.After("IN").Inside()
+	return test.At(0).Text == "quote" && len(values) > 0 && values[0].Text[0] == '\'' && test.At(len(test)-len(values)-3).Text == "IN"
+}
+
+// holdInIndex returns an index's condition, which may have been "", that leaves the held rows out.
+func holdInIndex(condition, test string) string {
+	if condition == "" {
+		return test + " = 0"
+	}
+	return test + " = 0 AND (" + condition + ")"
+}
+
+// unheldCondition reverses holdInIndex.
+func unheldCondition(condition string) string {
+	if tokens := sqltext.Scan(condition); isTest(tokens) {
+		return tokens.After("AND").Inside().In(condition)
+	}
+	return condition
+}
