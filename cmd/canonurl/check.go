@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/canonurl/canonurl/migrate"
@@ -34,6 +35,7 @@ there is any.`,
 		if stop(); err != nil {
 			return err
 		}
+		adviseOnProblems(health.Problems, args[0])
 		if *asJSON {
 			err = writeJSON(cmd.OutOrStdout(), health)
 		} else {
@@ -48,9 +50,7 @@ there is any.`,
 }
 
 func printHealth(w io.Writer, health migrate.Health) {
-	for _, p := range health.Problems {
-		fmt.Fprintf(w, "%s\n  remedy: %s\n", safeText(strings.TrimPrefix(p.Object+": "+string(p.Fault)+": "+p.Detail, ": ")), safeText(p.Remedy))
-	}
+	printProblems(w, health.Problems)
 	switch {
 	case len(health.Problems) > 0:
 	case len(health.Checked) == 0:
@@ -58,4 +58,30 @@ func printHealth(w io.Writer, health migrate.Health) {
 	default:
 		fmt.Fprintln(w, "ok:", safeText(strings.Join(health.Checked, ", ")))
 	}
+}
+
+func printProblems(w io.Writer, problems []migrate.Problem) {
+	for _, p := range problems {
+		fmt.Fprintf(w, "%s\n  remedy: %s\n", safeText(strings.TrimPrefix(p.Object+": "+string(p.Fault)+": "+p.Detail, ": ")), safeText(p.Remedy))
+	}
+}
+
+// adviseOnProblems puts a command in the place of each remedy that names a Go function.
+func adviseOnProblems(problems []migrate.Problem, path string) {
+	for i, p := range problems {
+		switch p.Fault {
+		case migrate.StaleKeys, migrate.OldFormat, migrate.MissingGuard:
+			problems[i].Remedy = migrateCommand(path)
+		case migrate.HeldRows:
+			problems[i].Remedy = migrateCommand(path, "--keep", "first")
+		case migrate.MissingColumn, migrate.MissingIndex:
+			// The command takes the other settings from the key's record.
+			problems[i].Remedy = migrateCommand(path, p.Key.Table, p.Key.Column, "--key-column", p.Key.KeyColumn)
+		default:
+		}
+	}
+}
+
+func migrateCommand(path string, args ...string) string {
+	return shellescape.QuoteCommand(append([]string{"canonurl", "migrate", path}, args...))
 }
