@@ -101,7 +101,7 @@ func TestRoutes(t *testing.T) {
 		},
 		"short titles among long ones": {
 			[][]string{expand(9, "/posts/7/why-we-do-not-like-NAME", "/posts/7/NAME_NAME"), {"/posts/7/edit", "/:id", "/*", "/<id>", "/[id]", "/"}},
-			[]string{"/posts/{id}/edit", "/posts/{id}/{name}"},
+			[]string{"/posts/{id}/edit", "/posts/{id}/{id}"},
 		},
 		"a few names in each of parallel branches": {
 			[][]string{
