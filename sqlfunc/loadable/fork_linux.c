@@ -2,10 +2,11 @@
 // loader takes for another library, and which starts a runtime of its own.
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <linux/memfd.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "runtime.h"
@@ -42,7 +43,7 @@ static void *load(int copy) {
 }
 
 const canonurl_runtime *canonurl_start_runtime(void) {
-  int copy = memfd_create("canonurl", MFD_CLOEXEC);
+  int copy = syscall(SYS_memfd_create, "canonurl", MFD_CLOEXEC); // glibc has a function for it only since 2.27
   if (copy < 0) return NULL;
   void *handle = copy_library_to(copy) ? load(copy) : NULL;
   close(copy);

@@ -109,6 +109,29 @@ func TestHostWritesVacuumsDumpsAndRestoresAKeyedTable(t *testing.T) {
 	}
 }
 
+func TestWhatWorksWithoutTheExtension(t *testing.T) {
+	t.Chdir(t.TempDir())
+	shell(t, "links.db", `CREATE TABLE feeds (id INTEGER PRIMARY KEY); CREATE TABLE tags (id INTEGER PRIMARY KEY);
+		CREATE TABLE links (url TEXT, url_key TEXT AS (canonical_url(url)) STORED UNIQUE,
+			feed REFERENCES feeds ON DELETE CASCADE, tag REFERENCES tags ON DELETE SET NULL);
+		INSERT INTO feeds VALUES (1); INSERT INTO tags VALUES (1); INSERT INTO links VALUES ('a.com', 1, 1);`)
+	for statement, works := range map[string]bool{
+		"SELECT url_key FROM links":                true,
+		"BEGIN; DELETE FROM links":                 true,
+		"BEGIN; DELETE FROM feeds":                 true,
+		"DELETE FROM tags":                         false,
+		"INSERT INTO links (url) VALUES ('b.com')": false,
+		"UPDATE links SET tag = NULL":              false,
+		"VACUUM":                                   false,
+		"VACUUM INTO 'copy.db'":                    false,
+	} {
+		output, err := exec.Command("sqlite3", "-init", os.DevNull, "links.db", "PRAGMA foreign_keys = ON;"+statement).CombinedOutput()
+		if (err == nil) != works || strings.Contains(string(output), "canonical_url") == works {
+			t.Errorf("%s: %v: %s", statement, err, output)
+		}
+	}
+}
+
 // query runs a script through the Go driver, and sums up the links table.
 func query(t *testing.T, path, script string) (summary string) {
 	t.Helper()

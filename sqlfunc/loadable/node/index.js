@@ -9,7 +9,9 @@ function getLoadablePath() {
   const system = `${process.platform}-${process.arch}`;
   const path = join(__dirname, "lib", system, `canonurl${suffixes[process.platform] ?? ".so"}`);
   if (!existsSync(path)) {
-    throw new Error(`canonurl has no extension for ${system}: ${path} is missing. If you use a bundler, mark canonurl as external.`);
+    throw new Error(
+      `canonurl has no extension for ${system}: ${path} is missing. If you use a bundler, mark canonurl as external.`,
+    );
   }
   return path;
 }
@@ -20,7 +22,9 @@ function load(db) {
     db.loadExtension(getLoadablePath());
   } catch (cause) {
     if (cause instanceof Error && cause.message.includes("extension loading is not allowed")) {
-      throw new Error("canonurl cannot be loaded: open the database with new DatabaseSync(path, { allowExtension: true })", { cause });
+      throw new Error("canonurl cannot be loaded: open the database with new DatabaseSync(path, { allowExtension: true })", {
+        cause,
+      });
     }
     throw cause;
   }

@@ -1,4 +1,5 @@
 """Runs one scenario against the extension: host.py SCENARIO LIBRARY. A failed assertion is a failed test."""
+
 import _sqlite3
 import ctypes
 import multiprocessing
@@ -19,7 +20,8 @@ NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE 
 
 
 def connect(path=":memory:"):
-    db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+    # Since Python 3.12, threads that share a connection trip over each other's cached statements.
+    db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False, cached_statements=0)
     db.enable_load_extension(True)
     db.load_extension(library)
     db.execute("PRAGMA trusted_schema = OFF")
@@ -28,8 +30,12 @@ def connect(path=":memory:"):
 
 def work(db, rows=4000):
     """Makes enough garbage for several of Go's collections, which need its threads."""
-    right, = db.execute(NUMBERS + """SELECT sum(canonical_url('HTTPS://example.com/' || i || '/#top', 'loose') = 'https://example.com/' || i
-        AND length(canonical_url_explain('https://example.com/' || hex(zeroblob(1000)) || i)) > 2000) FROM n""", (rows,)).fetchone()
+    (right,) = db.execute(
+        NUMBERS
+        + """SELECT sum(canonical_url('HTTPS://example.com/' || i || '/#top', 'loose') = 'https://example.com/' || i
+        AND length(canonical_url_explain('https://example.com/' || hex(zeroblob(1000)) || i)) > 2000) FROM n""",
+        (rows,),
+    ).fetchone()
     assert right == rows, right
 
 
@@ -41,7 +47,7 @@ def in_child(action):
         try:
             action()
             status = 0
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001 - the child must never return into the parent's code
             print(repr(error), file=sys.stderr)
         os._exit(status)
     assert os.waitpid(pid, 0)[1] == 0
