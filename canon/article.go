@@ -37,8 +37,11 @@ func hasPartWord(name string) bool {
 }
 
 func isTrackingWord(word string) bool {
-	return sites.TrackingBeginnings.Has(word) ||
-		slices.ContainsFunc(sites.TrackingEndings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+	return sites.TrackingBeginnings.Has(word) || endsInAny(word, sites.TrackingEndings)
+}
+
+func endsInAny(text string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
 }
 
 func anyWord(text string, matches func(string) bool) bool {

@@ -19,7 +19,7 @@ func TestFragmentsByKindOfPage(t *testing.T) {
 				.7n8ewgkky .UU-RCFRww-U.reddit ixzz1dycDd5lr sthash.a1B2c3D4.dpuf IU6B69tCSdRvEKsQ.16 incart_m-rpt-2`,
 			kept: `14 9.1.1 v2 v1-11-0 9_1_0 1.2.0-beta 2-0-0-tides go1.90.minor sec-release-90.05 2020-01-31 May_01_2020 12-may jan-5
 				episode-1 episode-12-tides weekly-notes-12 job-780636 p111 c5 comment-7 comment22_11 note_123456 slide48 page-2 page2
-				AAAA11 AAAA11#3 aBcDeFgH kQbdt-Xi-mnhd2K8zoCVUQ 3f9a1c7 xkqzvbnw doc-hJxkLymN Why%20Tides%20Turn 12.5,-41.2,9z notes.md`,
+				AAAA11 AAAA11#3 aBcDeFgH kQbdt-Xi-mnhd2K8zoCVUQ 3f9a1c7 xkqzvbnw doc-hJxkLymN Why%20Tides%20Turn backend-engineer 12.5,-41.2,9z notes.md`,
 		},
 		{
 			page:    "https://example.com",

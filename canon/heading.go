@@ -25,7 +25,7 @@ func (k *keyer) isHeading(fragment string) bool {
 	if sites.PageFurniture.Has(text) || isLineRange(fragment) || sites.PlacePrefixes.Has(text) && len(text) < longestPlace {
 		return true
 	}
-	if strings.Contains(text, "%20") || ids.MayBeRandom(fragment) {
+	if strings.Contains(text, "%20") || endsInAny(text, sites.JobTitles) || ids.MayBeRandom(fragment) {
 		return false
 	}
 	title, isPlace := withoutNumbering(text)

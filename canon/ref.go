@@ -1,7 +1,6 @@
 package canon
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/ids"
@@ -38,8 +37,7 @@ func hasAPISegment(path string) bool {
 // namesASource reports whether a value of ref says where the visitor came from.
 func (f *queryFilter) namesASource(value string) bool {
 	value = f.Lower(value)
-	isPublication := slices.ContainsFunc(sites.PublicationEndings, func(ending string) bool { return strings.HasSuffix(value, ending) })
-	return isPublication || sites.Sources.Has(value) || namesASite(value)
+	return endsInAny(value, sites.PublicationEndings) || sites.Sources.Has(value) || namesASite(value)
 }
 
 // namesASite tells the address that a Ghost blog appends from a file or a version: "install.sh" is no site, "weekly.example.sh" is.

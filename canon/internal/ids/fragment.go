@@ -16,7 +16,7 @@ func MayBeRandom(text string) bool {
 		all, hasOddCapital = all|t.has, hasOddCapital || isOdd
 	}
 	// Dashes cut base64 and codes into pieces that are too short to judge alone.
-	return len(text) >= longID && (hasOddCapital || all&letter != letter) && mayBeDrawn(text, all, hasOddCapital)
+	return (hasOddCapital || len(text) >= longID && all&letter != letter) && mayBeDrawn(text, all, hasOddCapital)
 }
 
 const longID = 16
@@ -30,7 +30,7 @@ func mayBeDrawn(s string, has class, hasOddCapital bool) bool {
 	case len(s) >= longID:
 		return oddsOfRandom(s, has&^upper|lower) > -2*bit
 	case len(s) >= shortMixedID && hasOddCapital:
-		return oddsOfRandom(s, has) > 14*bit
+		return oddsOfRandom(s, has) > 10*bit
 	case len(s) >= shortID:
 		return oddsOfRandom(s, has&^upper|lower) > 4*bit
 	}

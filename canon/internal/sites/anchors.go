@@ -32,6 +32,9 @@ var (
 		day week photo image video track question problem puzzle no nr vol volume edition talk story id
 	`)
 
+	// JobTitles end the anchor of a vacancy, on whatever page it is.
+	JobTitles = []string{"engineer", "developer", "designer", "scientist", "evangelist", "advocate", "analyst", "architect"}
+
 	// Terms are words that hold a digit.
 	Terms = words(`
 		2d 3d 4k 5g 2fa a11y i18n l10n k8s k3s b2b b2c p2p e2e s3 ec2 r2 d3 h2 h264 h265 mp3 mp4 web3 w3c auth0 log4j neo4j
@@ -49,7 +52,8 @@ var (
 		devlog blog weblog log journal diary posts notes til links linkblog archive archives newsletter newsletters
 		careers career jobs vacancies openings positions opportunities hiring karriere stellenangebote empleo emplois
 		examples demos samples showcase gallery portfolio projects playground publications papers
-		episodes podcast podcasts talks events schedule agenda sessions videos poems stories recipes
+		episodes podcast podcasts talks events schedule agenda sessions videos poems stories recipes lyrics
+		writing writings essays articles press programme speakers software
 		aktuelles neuigkeiten actualites noticias novedades nieuws novosti
 	`)
 

@@ -10,7 +10,7 @@ var PublisherTrackers = words(`
 var MailTokens = words(`
 	mkt_tok mc_eid _hsenc _kx ck_subscriber_id ml_subscriber ml_subscriber_hash vero_id oly_enc_id bsft_uid
 	elq elqak et_rid vgo_ee _cldee _clde sc_eh sc_uid sc_llid sc_lid sc_customer spmailingid spuserid spjobid spreportid
-	om_rid om_mid _ke _ope lctg mindbox-message-key sfmc_id sfmc_sub dm_i
+	om_rid om_mid _ke _ope lctg mindbox-message-key sfmc_id sfmc_sub dm_i trk_contact sh_kit
 `)
 
 // IsDripToken recognizes one more mail token, whose name with a short value is content on university portals.
