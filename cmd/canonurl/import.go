@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +13,9 @@ import (
 	"github.com/canonurl/canonurl/cmd/internal/importer"
 	"github.com/canonurl/canonurl/cmd/internal/importer/postgres"
 	"github.com/canonurl/canonurl/cmd/internal/importer/sqlite"
+	"github.com/canonurl/canonurl/cmd/internal/linkdb"
+	"github.com/canonurl/canonurl/cmd/internal/linkfile"
+	"github.com/canonurl/canonurl/migrate"
 )
 
 func newImportCommand() *cobra.Command {
@@ -23,13 +25,13 @@ func newImportCommand() *cobra.Command {
 		Long: `Load links into a table, keeping the first spelling of each page.
 
 DB is an SQLite file or a postgres:// URL. The file, the table and its key are
-created if missing. A FILE holds one URL a line, CSV, TSV, JSON, JSON Lines or
-browser bookmarks, and may be gzipped; or it is an SQLite database, or - for
-standard input. Its other columns are kept.
+created if missing. A FILE is a list of URLs, CSV, TSV, JSON, JSON Lines, browser
+bookmarks, a feed, OPML, a sitemap or Markdown, plain, gzipped or in a ZIP archive;
+or it is an SQLite database, or - for standard input. Its other columns are kept.
 
 An import that was interrupted can be run again.`,
-		Example: `  canonurl import links.db links.txt pocket.csv bookmarks.html
-  canonurl import links.db --table feeds --rules loose - < feed.jsonl
+		Example: `  canonurl import links.db links.txt pocket.zip bookmarks.html
+  canonurl import links.db --table feeds --rules loose - < feed.xml
   canonurl import postgres://ann@localhost/crawl links.db`,
 		Args: cobra.MinimumNArgs(2),
 	}
@@ -50,23 +52,44 @@ An import that was interrupted can be run again.`,
 		if slices.ContainsFunc(paths, func(path string) bool { return sameFile(database, path) }) {
 			return fmt.Errorf("%s is both the database and an input", database)
 		}
-		input.likelyTable = opts.Table
+		input.likelyTable, input.Paths = opts.Table, false
 		var err error
 		if rules.Given {
 			opts.Rules = rules.Rules
 		} else if opts.Rules, err = sourceRules(cmd.Context(), input, paths); err != nil {
 			return err
 		}
-		job := newImportJob(cmd, func(ctx context.Context) (importer.Target, error) { return openTarget(ctx, database, opts) })
-		if err := job.run(input, paths); err != nil {
-			if postgres.IsURL(database) {
-				return err // earlier batches are committed
-			}
-			return fmt.Errorf("nothing was imported: %w", err)
+		report, err := runImport(cmd, database, opts, input, paths)
+		switch {
+		case err == nil:
+			return report.print(cmd, *asJSON)
+		case postgres.IsURL(database): // earlier batches are committed
+			return adviseOnTarget(err, "postgres://...", opts.Table)
 		}
-		return job.report.print(cmd, *asJSON)
+		return fmt.Errorf("nothing was imported: %w", adviseOnTarget(err, database, opts.Table))
 	}
 	return cmd
+}
+
+func runImport(cmd *cobra.Command, database string, opts importer.Options, input *inputFlags, paths []string) (report *importReport, err error) {
+	report = newImportReport(cmd)
+	finishing := newProgress(cmd, "finishing", -1)
+	defer finishing.Close()
+	job := importer.Job{
+		Read: func(ctx context.Context, i int, emit func(linkfile.Record) error) error {
+			sources, err := input.readPath(ctx, cmd, paths[i], emit)
+			report.addSources(inputName(paths[i]), sources)
+			return err
+		},
+		Open:      func(ctx context.Context) (importer.Target, error) { return openTarget(ctx, cmd, database, opts) },
+		Skip:      report.skip,
+		Finishing: func() { _ = finishing.RenderBlank() },
+	}
+	for _, path := range paths {
+		job.Files = append(job.Files, inputName(path))
+	}
+	report.Counts, err = job.Run(cmd.Context())
+	return report, err
 }
 
 // sourceRules returns the rules of the inputs that are keyed tables, or nil.
@@ -76,32 +99,25 @@ func sourceRules(ctx context.Context, input *inputFlags, paths []string) (rules 
 		if !isDatabase(path) {
 			continue
 		}
-		source, err := input.openTable(ctx, path)
-		if err != nil {
+		var own *canon.Rules
+		err := input.withTable(ctx, path, func(table linkdb.Table) (err error) {
+			own, err = table.Rules(ctx)
+			return err
+		})
+		switch {
+		case err != nil:
 			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		keys, err := sqlite.UniqueKeys(ctx, source.DB, source.name)
-		if err := errors.Join(err, source.Close()); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		for _, key := range keys {
-			if !strings.EqualFold(key.Column, source.column) {
-				continue
-			}
-			own, err := canon.ParseRules(key.Rules)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", path, err)
-			}
-			if rules != nil && rules.String() != own.String() {
-				return nil, fmt.Errorf("the inputs are keyed with different rules, %s and %s: choose with --rules", rules, own)
-			}
+		case own == nil:
+		case rules != nil && rules.String() != own.String():
+			return nil, fmt.Errorf("the inputs are keyed with different rules, %s and %s: choose with --rules", rules, own)
+		default:
 			rules = own
 		}
 	}
 	return rules, nil
 }
 
-func openTarget(ctx context.Context, database string, opts importer.Options) (importer.Target, error) {
+func openTarget(ctx context.Context, cmd *cobra.Command, database string, opts importer.Options) (importer.Target, error) {
 	if postgres.IsURL(database) {
 		return postgres.Open(ctx, database, opts)
 	}
@@ -109,7 +125,35 @@ func openTarget(ctx context.Context, database string, opts importer.Options) (im
 	if err != nil {
 		return nil, err
 	}
-	return sqlite.Open(ctx, db, opts)
+	return sqlite.Open(ctx, db, opts, func(key migrate.Key, isNewTable bool) error {
+		if _, err := migrate.Apply(ctx, db, key); err != nil {
+			return err
+		}
+		if !isNewTable {
+			fmt.Fprintf(cmd.ErrOrStderr(), "added a key to table %s: every program that writes to it now needs canonical_url(), from the Go driver or the extension\n", safeText(key.Table))
+		}
+		return nil
+	})
+}
+
+// adviseOnTarget adds the flag or command that settles a problem with the table.
+func adviseOnTarget(err error, database, table string) error {
+	format, isFormat := errors.AsType[*importer.FormatError](err)
+	switch {
+	case isFormat && format.Version > canon.Version:
+		return fmt.Errorf("%w: use a later release", err)
+	case isFormat && postgres.IsURL(database):
+		return fmt.Errorf("%w: renew them with `canonurl migrate %s %s`", err, database, table)
+	case isFormat:
+		return fmt.Errorf("%w: renew them with `canonurl migrate %s`", err, database)
+	case errors.Is(err, sqlite.ErrNoKey):
+		return fmt.Errorf("%w: add one with `canonurl migrate %s %s`, after which every writer needs canonical_url(), or choose another --table", err, database, table)
+	case errors.As(err, new(*importer.RulesError)):
+		return fmt.Errorf("%w: pass its own as --rules, or choose another --table", err)
+	case errors.As(err, new(*importer.ColumnError)):
+		return fmt.Errorf("%w (--no-new-columns leaves it out)", err)
+	}
+	return err
 }
 
 func sameFile(a, b string) bool {

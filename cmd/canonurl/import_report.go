@@ -16,17 +16,19 @@ const (
 	maxSkippedInJSON   = 1000
 )
 
-// importReport accounts for every entry: Read = New + Duplicate + NotURL.
 type importReport struct {
-	Read       int64          `json:"read"`
-	New        int64          `json:"new"`
-	Duplicate  int64          `json:"duplicate"`
-	NotURL     int64          `json:"not_a_url"`
-	NewColumns []string       `json:"new_columns"`
-	Skipped    []skippedEntry `json:"skipped"`
+	importer.Counts
+	Sources []importSource `json:"sources"`
+	Skipped []skippedEntry `json:"skipped"`
 
+	skips    int
 	stderr   io.Writer
 	onScreen bool
+}
+
+type importSource struct {
+	File string `json:"file"`
+	linkfile.Source
 }
 
 type skippedEntry struct {
@@ -36,37 +38,51 @@ type skippedEntry struct {
 	Text   string `json:"text"`
 }
 
-func newImportReport(cmd *cobra.Command) importReport {
-	return importReport{NewColumns: []string{}, Skipped: []skippedEntry{}, stderr: cmd.ErrOrStderr(), onScreen: isTerminal(cmd.ErrOrStderr())}
+func newImportReport(cmd *cobra.Command) *importReport {
+	return &importReport{Sources: []importSource{}, Skipped: []skippedEntry{}, stderr: cmd.ErrOrStderr(), onScreen: isTerminal(cmd.ErrOrStderr())}
 }
 
 // skip names an entry that is left out.
-func (r *importReport) skip(file string, record linkfile.Record, reason string) {
-	r.NotURL++
-	entry := skippedEntry{file, record.Line, reason, fmt.Sprintf("%.200s", record.URL)}
-	if r.NotURL <= maxSkippedInJSON {
+func (r *importReport) skip(row importer.Row, reason string) {
+	r.skips++
+	entry := skippedEntry{row.Place(), row.Line, reason, fmt.Sprintf("%.200s", row.URL)}
+	if r.skips <= maxSkippedInJSON {
 		r.Skipped = append(r.Skipped, entry)
 	}
-	message := safeText(fmt.Sprintf("%s: line %d: skipped %q: %s", file, entry.Line, entry.Text, reason))
+	message := safeText(fmt.Sprintf("%s: line %d: skipped %q: %s", entry.File, entry.Line, entry.Text, reason))
 	const overProgressBar = "\r\x1b[K"
 	switch {
 	case !r.onScreen:
 		fmt.Fprintln(r.stderr, message)
-	case r.NotURL <= maxSkippedOnScreen:
+	case r.skips <= maxSkippedOnScreen:
 		fmt.Fprintln(r.stderr, overProgressBar+message)
-	case r.NotURL == maxSkippedOnScreen+1:
+	case r.skips == maxSkippedOnScreen+1:
 		fmt.Fprintln(r.stderr, overProgressBar+"More are skipped; run again with 2> FILE to list them all.")
 	}
 }
 
-func (r *importReport) finish(result importer.Result) {
-	r.New, r.Duplicate = result.NewRows, r.Read-r.NotURL-result.NewRows
-	r.NewColumns = append(r.NewColumns, result.NewColumns...)
+func (r *importReport) addSources(file string, sources []linkfile.Source) {
+	for _, source := range sources {
+		r.Sources = append(r.Sources, importSource{file, source})
+	}
+}
+
+func (s importSource) String() string {
+	var facts []string
+	for _, fact := range [][2]string{{"read as ", s.Format}, {"links from ", s.Field}, {"left out: ", s.LeftOut}} {
+		if fact[1] != "" {
+			facts = append(facts, fact[0]+fact[1])
+		}
+	}
+	return strings.TrimSuffix(s.File+": "+s.Member, ": ") + ": " + strings.Join(facts, ", ")
 }
 
 func (r *importReport) print(cmd *cobra.Command, asJSON bool) error {
 	if asJSON {
 		return writeJSON(cmd.OutOrStdout(), r)
+	}
+	for _, source := range r.Sources {
+		fmt.Fprintln(r.stderr, safeText(source.String()))
 	}
 	if len(r.NewColumns) > 0 {
 		fmt.Fprintf(r.stderr, "added %s: %s\n", plural(len(r.NewColumns), "column"), safeText(strings.Join(r.NewColumns, ", ")))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"time"
 
@@ -27,4 +28,19 @@ func newProgress(cmd *cobra.Command, label string, total int64, options ...progr
 		progressbar.OptionSetWidth(20),
 		progressbar.OptionClearOnFinish(),
 	)...)
+}
+
+// watchedFile moves a bar to where it is read, and fails once ctx has ended.
+type watchedFile struct {
+	ctx  context.Context
+	file io.ReaderAt
+	bar  *progressbar.ProgressBar
+}
+
+func (w watchedFile) ReadAt(p []byte, offset int64) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	_ = w.bar.Set64(min(offset, w.bar.GetMax64()-1)) // a full bar would vanish, and the file may be read again
+	return w.file.ReadAt(p, offset)
 }

@@ -12,12 +12,20 @@ import (
 
 // Column is a column of the target table.
 type Column struct {
-	Name     string
-	Reserved bool   // the importer or the database fills it, never a field
-	Textual  bool   // whether it can hold an empty string
-	Type     string // as SQL; only PostgreSQL needs it
-	Default  string // as SQL
+	Name       string
+	Reserved   bool // the importer or the database fills it, never a field
+	Textual    bool // whether it can hold an empty string
+	HasDefault bool
 }
+
+// ColumnError is the error for a field whose column cannot be added. Options.NoNewColumns leaves such fields out.
+type ColumnError struct {
+	Name string
+	Err  error
+}
+
+func (e *ColumnError) Error() string { return fmt.Sprintf("adding column %q: %v", e.Name, e.Err) }
+func (e *ColumnError) Unwrap() error { return e.Err }
 
 // Value is what a field's value is stored as: an empty cell is no number or date.
 func (c *Column) Value(value any) any {
@@ -56,9 +64,12 @@ func (c *Columns) Match(ctx context.Context, fields []linkfile.Field) ([]*Column
 	for i, field := range fields {
 		name := c.freeName(field.Name, matched[:i])
 		if c.Named(name) == nil && c.Create != nil {
+			if len(c.Created) == linkfile.MaxColumns {
+				return nil, &ColumnError{name, fmt.Errorf("an import adds at most %d", linkfile.MaxColumns)}
+			}
 			column, err := c.Create(ctx, name, field.Value)
 			if err != nil {
-				return nil, fmt.Errorf("adding column %q: %w (--no-new-columns leaves it out)", name, err)
+				return nil, &ColumnError{name, err}
 			}
 			c.Declare(column)
 			c.Created = append(c.Created, column.Name)

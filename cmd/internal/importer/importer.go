@@ -1,4 +1,4 @@
-// Package importer holds what the SQLite and PostgreSQL importers share.
+// Package importer keys records and loads them into a [Target]. Its subpackages are the targets.
 package importer
 
 import (
@@ -13,7 +13,16 @@ import (
 type Row struct {
 	linkfile.Record
 	File string
+	Key  string
 	Hash [16]byte // of the key
+}
+
+// Place names the file that a row came from, and the member if that is an archive.
+func (r Row) Place() string {
+	if r.Member == "" {
+		return r.File
+	}
+	return r.File + ": " + r.Member
 }
 
 // Blame adds the place of some rows to an error that one of them caused.
@@ -21,7 +30,7 @@ func Blame(rows []Row, err error) error {
 	if len(rows) > 1 {
 		err = fmt.Errorf("in the %d links from here: %w", len(rows), err)
 	}
-	return fmt.Errorf("%s: line %d: %w", rows[0].File, rows[0].Line, err)
+	return fmt.Errorf("%s: line %d: %w", rows[0].Place(), rows[0].Line, err)
 }
 
 // Options say where rows go.
@@ -31,17 +40,32 @@ type Options struct {
 	NoNewColumns bool         // leave out the fields that have no column, in place of adding one
 }
 
+// FormatError is the error for a table whose keys were made by a release with another key format.
+type FormatError struct {
+	Table   string
+	Version int
+}
+
+func (e *FormatError) Error() string {
+	return fmt.Sprintf("table %q has keys of format %d, and this release makes format %d", e.Table, e.Version, canon.Version)
+}
+
+// RulesError is the error for Options.Rules that are not those of the table.
+type RulesError struct{ Problem string }
+
+func (e *RulesError) Error() string { return e.Problem }
+
 // ChooseRules returns the rules that a table was keyed with, unless others were asked for.
 func (o Options) ChooseRules(recorded string, version int) (*canon.Rules, error) {
 	if version != canon.Version {
-		return nil, fmt.Errorf("table %q has keys of format %d, and this release makes format %d", o.Table, version, canon.Version)
+		return nil, &FormatError{o.Table, version}
 	}
 	rules, err := canon.ParseRules(recorded)
 	if err != nil {
 		return nil, fmt.Errorf("the rules of table %q: %w", o.Table, err)
 	}
 	if o.Rules != nil && o.Rules.String() != rules.String() {
-		return nil, fmt.Errorf("table %q is keyed with the rules %s, not %s: pass its own as --rules, or choose another --table", o.Table, rules, o.Rules)
+		return nil, &RulesError{fmt.Sprintf("table %q is keyed with the rules %s, not %s", o.Table, rules, o.Rules)}
 	}
 	return rules, nil
 }

@@ -2,10 +2,10 @@ package linkfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,39 +16,58 @@ import (
 // keptAttributes are what browsers and bookmark services record about a link.
 var keptAttributes = []string{"add_date", "time_added", "last_modified", "last_visit", "tags", "shortcuturl", "private", "toread"}
 
-// bookmarks follows the Netscape bookmark format, whose tags are mostly left open.
+var (
+	bookmarkMarks = lazyRegexp(`(?i)<!doctype netscape|<dt><a href|<title>(pocket|instapaper:) export`)
+	ampersand     = lazyRegexp(`&(#?\w+;)?`)
+)
+
+func isBookmarkHTML(head string) bool { return bookmarkMarks().MatchString(head) }
+
+// bookmarks follows the Netscape bookmark format, whose tags are mostly left open. In other pages it finds the links.
 type bookmarks struct {
-	emit      func(Record) error
-	ampersand *regexp.Regexp
+	emit func(Record) error
 
 	link                 *Record // held back until its description has passed
 	title, note, heading strings.Builder
 	text                 *strings.Builder // which of those the text belongs to, if any
-	folders              []string
+	folders              folders
 }
 
-func readHTML(r io.Reader, emit func(Record) error) error {
-	b := bookmarks{emit: emit, ampersand: regexp.MustCompile(`&(#?\w+;)?`)}
-	tokens := html.NewTokenizer(r)
-	tokens.SetMaxBuf(maxEntry)
-	for line := 1; ; {
-		kind := tokens.Next()
-		start := line
+func readHTML(in *input, text io.Reader) error {
+	if isBookmarkHTML(in.head) {
+		in.source.Format = "bookmark HTML"
+	}
+	return scanHTML(text, 1, in.emit)
+}
+
+// scanHTML reads text whose first line has the given number.
+func scanHTML(text io.Reader, line int, emit func(Record) error) error {
+	b := bookmarks{emit: emit}
+	tokens := html.NewTokenizer(text)
+	tokens.SetMaxBuf(maxValue)
+	for {
+		kind, start := tokens.Next(), line
 		line += countLines(tokens.Raw())
+		// A comment between bookmarks may hide some on purpose. One that a title opens, or a broken tag, does not.
+		if kind != html.TextToken && (kind != html.CommentToken || b.text != nil) && holdsBookmark(tokens.Raw()) {
+			return fmt.Errorf("line %d: %.40q runs on over other bookmarks: close it, or write its < as &lt;", start, tokens.Raw())
+		}
 		var err error
 		switch kind {
 		case html.ErrorToken:
 			return b.finish(tokens, start)
 		case html.TextToken:
 			if b.text != nil {
-				b.text.Write(tokens.Text())
+				if b.text.Write(tokens.Text()); b.text.Len() > maxValue {
+					return fmt.Errorf("line %d: a title or note is %w", start, errTooLong)
+				}
 			}
 		case html.StartTagToken, html.SelfClosingTagToken:
 			// Bookmark files have no scripts, and an unescaped <title> in a title must not hide the rest.
 			if b.text != nil {
 				tokens.NextIsNotRawText()
 			}
-			err = b.open(b.tag(tokens), start)
+			err = b.open(currentTag(tokens), start)
 		case html.EndTagToken:
 			err = b.close(tokens.Token().DataAtom)
 		}
@@ -58,10 +77,14 @@ func readHTML(r io.Reader, emit func(Record) error) error {
 	}
 }
 
+func holdsBookmark(token []byte) bool {
+	return bytes.Contains(token, []byte("<DT><A ")) || bytes.Contains(token, []byte("<dt><a "))
+}
+
 func (b *bookmarks) finish(tokens *html.Tokenizer, line int) error {
 	switch err := tokens.Err(); {
 	case errors.Is(err, html.ErrBufferExceeded):
-		return fmt.Errorf("line %d: a tag or text %s", line, tooLong)
+		return fmt.Errorf("line %d: a tag or text is %w", line, errTooLong)
 	case !errors.Is(err, io.EOF):
 		return err
 	}
@@ -71,11 +94,11 @@ func (b *bookmarks) finish(tokens *html.Tokenizer, line int) error {
 	return b.emit(Record{Line: line, URL: string(tokens.Raw()), Fault: "the file ends inside a tag"})
 }
 
-// tag parses the current tag. Browsers export & unescaped, and HTML would read
+// currentTag parses the current tag. Browsers export & unescaped, and HTML would read
 // the "&copy" of "&copy_id=1" as ©, so only references with a semicolon count.
-func (b *bookmarks) tag(tokens *html.Tokenizer) html.Token {
+func currentTag(tokens *html.Tokenizer) html.Token {
 	if raw := tokens.Raw(); bytes.IndexByte(raw, '&') >= 0 {
-		tokens = html.NewTokenizer(bytes.NewReader(b.ampersand.ReplaceAllFunc(raw, func(ref []byte) []byte {
+		tokens = html.NewTokenizer(bytes.NewReader(ampersand().ReplaceAllFunc(raw, func(ref []byte) []byte {
 			if len(ref) == 1 {
 				return []byte("&amp;")
 			}
@@ -98,8 +121,7 @@ func (b *bookmarks) open(tag html.Token, line int) (err error) {
 		b.heading.Reset()
 		b.text = &b.heading
 	case atom.Dl:
-		err = b.flush()
-		b.folders = append(b.folders, trim(b.heading.String()))
+		err = cmp.Or(b.flush(), b.folders.enter(trim(b.heading.String()), line))
 		b.heading.Reset()
 	case atom.Dt, atom.Li:
 		err = b.flush()
@@ -113,7 +135,7 @@ func (b *bookmarks) close(tag atom.Atom) (err error) {
 		b.text = nil
 	case atom.Dl:
 		err = b.flush()
-		b.folders = b.folders[:max(0, len(b.folders)-1)]
+		b.folders.leave()
 	}
 	return err
 }
@@ -139,11 +161,7 @@ func (b *bookmarks) flush() error {
 		return nil
 	}
 	link.Fields[0].Value = title
-	if folder := strings.TrimLeft(strings.Join(b.folders, "/"), "/"); folder != "" {
-		link.Fields = append(link.Fields, Field{"folder", folder})
-	}
-	if note != "" {
-		link.Fields = append(link.Fields, Field{"description", note})
-	}
+	link.add("folder", b.folders.path())
+	link.add("description", note)
 	return b.emit(*link)
 }

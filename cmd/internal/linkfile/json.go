@@ -2,249 +2,159 @@ package linkfile
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
+
+// jsonDialect is a named format that is JSON. Its marks are in the head of each of its files.
+type jsonDialect struct{ title, marks, column string }
+
+var jsonDialects = []jsonDialect{
+	{"Chrome bookmarks", `"roots"\s*:\s*\{\s*"bookmark_bar"`, "children[].url"},
+	{"Firefox bookmarks", `"type"\s*:\s*"text\\?/x-moz-place-container"`, "children[].uri"},
+	{"JSON Feed", `"version"\s*:\s*"https?:[\\/]+jsonfeed\.org`, ".items[].url"},
+	{"HAR", `^\s*\{\s*"log"\s*:\s*\{(?s:.*)"entries"`, ".log.entries[].request.url"},
+}
+
+// readJSON surveys the whole text, chooses the places of the links, and then reads the entries.
+func readJSON(in *input, text io.Reader) error {
+	column := in.Column
+	for _, d := range jsonDialects {
+		if in.format.name == "json" && strings.HasPrefix(trim(in.head), "{") && lazyRegexp(d.marks)().MatchString(in.head) {
+			in.source.Format, column = d.title, cmp.Or(column, d.column)
+			break
+		}
+	}
+	root := &node{}
+	s := survey{column: column}
+	err := eachDocument(in, text, &s.jsonStream, func() error { _, err := s.value(root); return err }, func(Record) error { return nil })
+	if err != nil {
+		return err
+	}
+	if in.isEmpty = root.visits > 0 && !s.sawText; !in.isEmpty {
+		if in.source.Field, in.source.LeftOut, err = choosePlaces(root, column); err != nil {
+			return err
+		}
+	}
+	if text, err = in.text(); err != nil {
+		return err
+	}
+	r := entryReader{emit: in.emit}
+	return eachDocument(in, text, &r.jsonStream, func() error { return r.item(root) }, in.emit)
+}
 
 // isJSONLines reports whether text has a value on each line: it does not open a
 // document of several lines, and its name or most of its first lines say so.
 func isJSONLines(text string, namedSo bool) bool {
-	lines := slices.DeleteFunc(strings.SplitN(text, "\n", 20), isPadding)
+	lines := slices.DeleteFunc(strings.SplitN(text, "\n", 20), func(line string) bool { return trim(line) == "" })
 	if len(lines) == 0 || text[0] == '[' || trim(lines[0]) == "{" || strings.HasSuffix(trim(lines[0]), "[") {
 		return false
 	}
 	objects := 0
 	for _, line := range lines {
-		if line = trim(line); strings.HasPrefix(line, "{") && json.Valid([]byte(line)) {
+		if line = trim(line); strings.HasPrefix(line, "{") && jsontext.Value(line).IsValid(lenient) {
 			objects++
 		}
 	}
 	return namedSo || objects > 0 && len(lines) > 1 && 2*objects >= len(lines)
 }
 
-// readJSONLines reads a value a line, so that a broken line spoils no other.
-func readJSONLines(lines *lineReader, column string, emit func(Record) error) error {
-	entries := jsonEntries{column: column, emit: emit}
-	var list siblings
-	for {
-		line, ok := lines.next()
-		if !ok {
-			return lines.failure()
-		}
-		var err error
-		switch raw := []byte(trim(line)); {
-		case len(line) > maxEntry:
-			err = emit(Record{Line: lines.number, URL: line, Fault: tooLong})
-		case len(raw) == 0:
-		case !json.Valid(raw):
-			err = emit(Record{Line: lines.number, URL: string(raw), Fault: "not valid JSON"})
-		default:
-			err = entries.entry(raw, lines.number, &list)
-		}
-		if err != nil {
-			return err
-		}
-	}
+// lenient accepts what real programs write, such as a title that is cut in the middle of an emoji.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// jsonStream is a decoder that knows its line and keeps to the limits.
+type jsonStream struct {
+	jsontext.Decoder
+	gauge gauge
 }
 
-// readJSON streams a list of entries, an object with such lists anywhere in it,
-// or entries that follow one another, as jq prints them.
-func readJSON(r io.Reader, s sample, column string, emit func(Record) error) error {
-	w := newJSONWalker(r, 1, &jsonEntries{column: column, emit: emit})
+// line is that of the next token, once it has been peeked at.
+func (s *jsonStream) line() int {
+	return 1 + s.gauge.lines - countLines(bytes.TrimLeft(s.UnreadBuffer(), " \t\r\n,:"))
+}
+
+// eachDocument calls read for each top-level value. In JSON Lines, a broken line goes to skip and spoils no other.
+func eachDocument(in *input, text io.Reader, s *jsonStream, read func() error, skip func(Record) error) error {
+	if in.format.name == "jsonl" {
+		lines, buffer := in.lines(text), new(bytes.Buffer)
+		return lines.each(func(line string) error {
+			buffer.Reset()
+			buffer.WriteString(trim(line))
+			switch {
+			case len(line) > maxValue:
+				return skip(Record{Line: lines.number, URL: line, Fault: errTooLong.Error()})
+			case buffer.Len() == 0:
+				return nil
+			case !jsontext.Value(buffer.Bytes()).IsValid(lenient):
+				return skip(Record{Line: lines.number, URL: trim(line), Fault: "not valid JSON"})
+			}
+			s.gauge.lines = lines.number - 1
+			s.Reset(buffer, lenient)
+			return read()
+		})
+	}
+	s.gauge.r = text
+	s.Reset(&s.gauge, lenient)
 	var err error
-	if w.startsWithEntry(s.text) {
-		err = w.elements(true, siblings{})
-	}
 	for err == nil {
-		err = w.document()
+		if s.PeekKind() == 0 {
+			_, err = s.ReadToken()
+		} else {
+			err = read()
+		}
 	}
-	var syntax *json.SyntaxError
-	switch {
-	case errors.As(err, &syntax):
-		return fmt.Errorf("not valid JSON from line %d: %w", w.line(), err)
-	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		return fmt.Errorf("the JSON is cut short after line %d", w.line())
-	case !errors.Is(err, errNoDocument):
-		return err
-	case w.emitted == 0 && w.passedOver:
-		return errors.New("no links found in the JSON: name their field with --column")
-	}
-	return nil
-}
-
-// jsonWalker finds the entries of a document, holding one at a time.
-type jsonWalker struct {
-	*jsonEntries
-	decoder    *json.Decoder
-	input      *lookahead
-	uncounted  bytes.Buffer // input from offset on
-	offset     int64
-	lines      int
-	passedOver bool // whether it met anything but entries and empty lists
-}
-
-func newJSONWalker(r io.Reader, line int, entries *jsonEntries) *jsonWalker {
-	w := &jsonWalker{jsonEntries: entries, lines: line, input: &lookahead{r: r}}
-	w.decoder = json.NewDecoder(io.TeeReader(w.input, &w.uncounted))
-	w.decoder.UseNumber()
-	return w
-}
-
-// lookahead is a reader whose coming bytes can be read without using them up.
-type lookahead struct {
-	r    io.Reader
-	held bytes.Buffer
-}
-
-func (l *lookahead) Read(p []byte) (int, error) {
-	if l.held.Len() > 0 {
-		return l.held.Read(p)
-	}
-	return l.r.Read(p)
-}
-
-func (l *lookahead) preview() io.Reader {
-	return io.MultiReader(bytes.NewReader(l.held.Bytes()), io.TeeReader(l.r, &l.held))
-}
-
-// line is the line that the decoder has reached.
-func (w *jsonWalker) line() int {
-	offset := w.decoder.InputOffset()
-	w.lines += countLines(w.uncounted.Next(int(offset - w.offset)))
-	w.offset = offset
-	return w.lines
-}
-
-var errNoDocument = errors.New("no further JSON document")
-
-func (w *jsonWalker) document() error {
-	token, err := w.decoder.Token()
-	switch {
+	switch syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err); {
 	case errors.Is(err, io.EOF):
-		return errNoDocument
-	case err != nil:
-		return err
-	case token == json.Delim('[') || token == json.Delim('{'):
-		return w.container(token, true, siblings{})
-	}
-	return w.send(Record{Line: w.line(), URL: trim(fmt.Sprint(token))})
-}
-
-// container reads the array or object that the token opened.
-func (w *jsonWalker) container(opening json.Token, ofLinks bool, list siblings) (err error) {
-	if w.depth++; w.depth > maxDepth {
-		return fmt.Errorf("line %d: JSON nested more than %d deep", w.line(), maxDepth)
-	}
-	if opening == json.Delim('[') {
-		err = w.elements(ofLinks, list)
-	} else {
-		err = w.members(list)
-	}
-	if w.depth--; err == nil {
-		_, err = w.decoder.Token()
+		return nil
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("the JSON is cut short after line %d", s.line())
+	case errors.Is(err, errTooLong):
+		return fmt.Errorf("line %d: a value or a run of white space is %w", s.line(), errTooLong)
+	case isSyntax:
+		return fmt.Errorf("not valid JSON from line %d: %w", s.line(), syntax.Err)
 	}
 	return err
 }
 
-// elements reads the values of a list. In a list of links, those that are none
-// are reported; other lists, such as tags, are passed over.
-func (w *jsonWalker) elements(ofLinks bool, list siblings) error {
-	var before []Record // values ahead of the first link
-	for w.decoder.More() {
-		var raw json.RawMessage
-		if err := w.decoder.Decode(&raw); err != nil {
+// each reads a list or object, and calls visit before each of its values, with its name if it has one.
+func (s *jsonStream) each(visit func(name string) error) error {
+	opening, err := s.ReadToken()
+	if err != nil {
+		return err
+	}
+	if s.StackDepth() > maxDepth {
+		return atLine(s.line(), errTooDeep)
+	}
+	for isObject := opening.Kind() == '{'; ; {
+		s.gauge.used = 0
+		name := ""
+		if kind := s.PeekKind(); kind == '}' || kind == ']' || kind == 0 {
+			_, err := s.ReadToken()
 			return err
-		}
-		line := w.line() - countLines(raw)
-		found, err := w.links(raw, line, &list)
-		if err != nil {
-			return err
-		}
-		if !found && len(before) < sampleRows {
-			before, w.passedOver = append(before, w.leftover(raw, line, list)), true
-		}
-		if ofLinks = ofLinks || found; ofLinks {
-			for _, r := range before {
-				if err := w.send(r); err != nil {
-					return err
-				}
+		} else if isObject {
+			token, err := s.ReadToken()
+			if err != nil {
+				return err
 			}
-			before = nil
+			name = token.String()
 		}
-	}
-	return nil
-}
-
-// members looks for links inside an object, which may be an entry itself.
-func (w *jsonWalker) members(list siblings) error {
-	line, byID := w.line(), list
-	var fields []Field
-	for w.decoder.More() {
-		token, err := w.decoder.Token()
-		if err != nil {
+		if err := visit(name); err != nil {
 			return err
 		}
-		name := token.(string)
-		// Members named by an id are a list of entries; {"paging":{"next":…}} is not.
-		among := &siblings{guessed: list.guessed, settled: list.settled, alone: true}
-		if strings.ContainsAny(name, "0123456789") {
-			among = &byID
-		}
-		value, err := w.member(among, list)
-		if err != nil {
-			return err
-		}
-		if value != nil {
-			fields, w.passedOver = append(fields, Field{name, value}), true
-		}
-		w.line()
 	}
-	if i := w.namedField(fields, list.guessed); i >= 0 && hasKey(fields[i].Value.(string)) {
-		return w.send(recordOf(fields, i, line))
-	}
-	return nil
 }
 
-// member emits the links in a member's value. If that is a scalar, it returns it.
-func (w *jsonWalker) member(among *siblings, list siblings) (any, error) {
-	if w.smallObjectFollows() {
-		var raw json.RawMessage
-		if err := w.decoder.Decode(&raw); err != nil {
-			return nil, err
-		}
-		found, err := w.links(raw, w.line()-countLines(raw), among)
-		w.passedOver = w.passedOver || !found
-		return nil, err
+// skip passes over a value of any size.
+func (s *jsonStream) skip(string) error {
+	if kind := s.PeekKind(); kind == '{' || kind == '[' {
+		return s.each(s.skip)
 	}
-	token, err := w.decoder.Token()
-	if token == json.Delim('[') || token == json.Delim('{') {
-		return nil, w.container(token, false, list)
-	}
-	return scalar(token), err
-}
-
-// maxMember is the largest object that is read whole when it is no list's element.
-const maxMember = 4 << 20
-
-// smallObjectFollows reports whether the coming member's value can be read whole.
-func (w *jsonWalker) smallObjectFollows() bool {
-	// The colon is still to come, so the value is read as that of a member without a name.
-	coming := io.MultiReader(strings.NewReader(`{""`), w.decoder.Buffered(), w.input.preview())
-	decoder := json.NewDecoder(io.LimitReader(coming, maxMember))
-	for _, want := range []json.Token{json.Delim('{'), "", json.Delim('{')} {
-		if token, _ := decoder.Token(); token != want {
-			return false
-		}
-	}
-	for decoder.More() {
-		if _, err := decoder.Token(); err != nil || decoder.Decode(new(json.RawMessage)) != nil {
-			return false
-		}
-	}
-	_, err := decoder.Token()
-	return err == nil
+	return s.SkipValue()
 }

@@ -1,55 +1,80 @@
 package linkfile
 
 import (
-	"go/build"
-	"slices"
+	"fmt"
 	"strings"
 	"testing"
 )
 
-func TestJSON(t *testing.T) {
-	unclosed := "cut short"
-	if slices.Contains(build.Default.ReleaseTags, "go1.27") { // its encoding/json calls this a syntax error
-		unclosed = "not valid JSON from line 1: unexpected end"
-	}
+const severalPlaces = "error: links at more than one place [Column]"
+
+func TestJSONEntries(t *testing.T) {
 	checkAll(t, []example{
 		{name: "empty list", text: "[]"},
 		{name: "strings", text: "[\n\"junk\",\n\"https:\\/\\/a.com/1\",\n7]", want: "2 junk\n3 https://a.com/1\n4 7"},
+		{name: "hosts", text: `["a.com"]`, want: "1 a.com"},
 		{name: "values keep their types", text: `[{"URL":"https://a.com/1","i":1,"f":1.5,"b":true,"z":null,"big":12345678901234567890,"tags":[ "x" ]}]`,
-			want: `1 https://a.com/1 i=1 f=1.5 b=true big="12345678901234567890" tags="[\"x\"]"`},
-		{name: "an object on each line", text: "[\n{\"url\":\"https://a.com/1\"},\n{\"n\":1}\n]", want: "2 https://a.com/1\n3 ! no link in a \"url\" field"},
+			want: `1 https://a.com/1 i=1 f=1.5 b=true big="12345678901234567890" tags="[\"x\"]"`, source: "JSON .[].URL"},
+		{name: "an object on each line", text: "[\n{\"url\":\"https://a.com/1\"},\n{\"n\":1}\n]", want: "2 https://a.com/1\n3 ! an entry with no link"},
 		{name: "one entry", text: `{"url":"https://a.com/1","by":{"url":"https://b.com"}}`, want: `1 https://a.com/1 by="{\"url\":\"https://b.com\"}"`},
-		{name: "wrapped", text: `{"tags":["x"],"data":{"items":[{"href":"https://a.com/1"}]}}`, want: "1 https://a.com/1"},
-		{name: "a tree of folders", text: `{"children":[{"title":"F","children":[{"uri":"https://a.com/1"}]}]}`, want: "1 https://a.com/1"},
-		{name: "entries by id", text: `{"7":{"url":"https://a.com/1","n":1}}`, want: "1 https://a.com/1 n=1"},
-		{name: "entries by id keep what is nested", text: `{"7":{"url":"a.com/1","t":[1],"by":{"url":"b.com"}},"x":{"url":"a.com/2"}}`,
-			want: `1 a.com/1 t="[1]" by="{\"url\":\"b.com\"}"` + "\n1 a.com/2"},
-		{name: "entries by id with two links", text: `{"list":{"7":{"given":"a.com/1","final":"a.com/2","by":{"9":{"url":"b.com"}}}}}`, want: "error: --column"},
-		{name: "entries by id in a large wrapper", text: `{"list":{"pad":"` + strings.Repeat("x", 2*maxMember) + `",` + "\n" + `"7":{"page":"a.com/1","t":[1]}}}`,
-			want: `2 a.com/1 t="[1]"`},
-		{name: "paging is no entry", text: `{"paging":{"next":"a.com/p2"},"data":{"items":[{"page":"a.com/1"}]}}`, want: "1 a.com/1"},
-		{name: "a link one level down", text: `[{"title":"A","cover":"i.com/1","content":{"url":"https://a.com/1"},"tags":[{"n":1}]}]`,
-			want: `1 https://a.com/1 title="A" cover="i.com/1" tags="[{\"n\":1}]"`},
-		{name: "a wrapper's link hides no list", text: `{"url":"a.com","r":{"url":"b.com","d":{"links":["https://a.com/1"]}}}`, want: "1 https://a.com/1\n1 b.com\n1 a.com"},
-		{name: "one entry with a list", text: `{"url":"a.com/1","tags":[{"n":1}]}`, want: `1 a.com/1 tags="[{\"n\":1}]"`},
-		{name: "a folder with a blank link", text: `[{"url":"","tabs":[{"url":"https://a.com/1"}]},{"children":[]}]`, want: "1 https://a.com/1"},
-		{name: "each list has its own field", text: `{"a":[{"page":"a.com/1"}],"b":[{"site":"a.com/2"}]}`, want: "1 a.com/1\n1 a.com/2"},
-		{name: "a guess after junk", text: `[{"title":"t.com"},{"page":"a.com/1","thumbnail":"i.com/1"}]`,
-			want: "1 ! no link in a \"url\" field\n" + `1 a.com/1 thumbnail="i.com/1"`},
-		{name: "a link without a host", text: `[{"uri":"place:sort=8"}]`, want: "1 place:sort=8"},
 		{name: "as jq prints", text: "{\n \"url\": \"https://a.com/1\",\n \"t\": [1]\n}\n{\n \"url\": \"https://a.com/2\"\n}\n",
 			want: "1 https://a.com/1 t=\"[1]\"\n5 https://a.com/2"},
-		{name: "the only link", text: `[{"page":"https://a.com/1"},{"page":"junk"}]`, want: "1 https://a.com/1\n1 junk"},
-		{name: "a null link", text: `[{"cover":"https://b.com/1","url":null},{"cover":"https://b.com/2","url":"https://a.com/2"}]`,
-			want: "1 ! no link in a \"url\" field\n1 https://a.com/2 cover=\"https://b.com/2\""},
-		{name: "a usual name beats a guess", text: `[{"name":"b.com"},{"name":"B","url":"https://a.com/2"}]`, want: "1 b.com\n1 https://a.com/2 name=\"B\""},
-		{name: "two links", text: `[{"a":"https://a.com/1","b":"https://b.com/1"}]`, want: "error: choose one with --column"},
+		{name: "a link one level down", text: `[{"title":"A","cover":"i.com/1","content":{"type":"link","url":"https://a.com/1"},"tags":[{"n":1}]}]`,
+			want: `1 https://a.com/1 title="A" cover="i.com/1" type="link" tags="[{\"n\":1}]"`},
+		{name: "a link without a host", text: `[{"uri":"place:sort=8"}]`, want: "1 place:sort=8"},
+		{name: "a null link", text: `[{"website":"https://b.com/1","url":null},{"url":"https://a.com/2"},{"link":"https://a.com/3"}]`,
+			want: "1 ! an entry with no link\n1 https://a.com/2\n1 https://a.com/3"},
+		{name: "half a surrogate pair", text: `[{"url":"https://a.com/\ud800"},{"url":"https://a.com/1","t":"\ud800"}]`,
+			want: "1 ! a character is damaged, so it could be taken for another URL\n1 https://a.com/1 t=\"\ufffd\""},
+		{name: "paths", opts: Options{Paths: true}, text: `[{"url":"/a","referrer":"https://b.com/"}]`, want: `1 /a referrer="https://b.com/"`},
+	})
+}
+
+func TestJSONRule(t *testing.T) {
+	const nested = `[{"url":"a.com/1","items":[{"url":"a.com/2"}]}]`
+	var many []string
+	for i := range 2 * maxMembersAsFields {
+		many = append(many, fmt.Sprintf(`"k%d":{"url":"a.com/1"}`, i))
+	}
+	checkAll(t, []example{
+		{name: "wrapped", text: `{"tags":["x"],"data":{"items":[{"href":"https://a.com/1"}]}}`, want: "1 https://a.com/1"},
+		{name: "a wrapper's links", text: `{"url":"a.com/","paging":{"next":"a.com/p2"},"data":{"items":[{"url":"a.com/1"}]}}`,
+			want: "1 a.com/1", source: ".data.items[].url links outside the lists, at .url, .paging.next"},
+		{name: "a wrapper with two links", text: `{"next":"a.com/p2","previous":"a.com/p0","results":[{"page":"a.com/1"}]}`, want: "1 a.com/1"},
+		{name: "a wrapper or an entry", text: `{"url":"a.com/1","cmd":["a.com/2"]}`, want: severalPlaces},
+		{name: "a tree", text: `{"b":[{"name":"b.com","children":[{"uri":"a.com/1"},{"children":[]}]},{"uri":"a.com/2"}]}`, want: "1 a.com/1\n1 a.com/2"},
+		{name: "a folder with a blank link", text: `[{"url":"","tabs":[{"url":"https://a.com/1"}]}]`, want: "1 https://a.com/1"},
+		{name: "lists with one field", text: `{"a":[{"page":"a.com/1"}],"b":[{"page":"a.com/2"}]}`, want: "1 a.com/1\n1 a.com/2"},
+		{name: "lists with two", text: `{"a":[{"page":"a.com/1"}],"b":[{"site":"a.com/2"}]}`, want: severalPlaces + " .a[].page\t1\ta.com/1; .b[].site\t1\ta.com/2"},
+		{name: "lists of strings", text: `{"work":["a.com/1"],"home":["a.com/2"]}`, want: "1 a.com/1\n1 a.com/2"},
+		{name: "by number", text: `[{"windows":{"1":{"5":{"url":"a.com/1"}},"2":{"5":{"url":"a.com/2"}}}}]`, want: "1 a.com/1\n1 a.com/2", source: ".[].windows[][].url"},
+		{name: "by id", text: `{"7":{"url":"a.com/1","t":[1]},"x":{"url":"a.com/2"},"y":{"n":1}}`, want: "1 a.com/1 t=\"[1]\"\n1 a.com/2\n1 ! an entry with no link"},
+		{name: "by id in folders", text: `{"f":{"x":{"url":"a.com/1"},"y":{"url":"a.com/2"}},"g":{"z":{"url":"a.com/3"}}}`, want: "1 a.com/1\n1 a.com/2\n1 a.com/3"},
+		{name: "by many ids", text: "{" + strings.Join(many, ",") + "}", want: strings.Repeat("1 a.com/1\n", len(many))},
+		{name: "by name", text: `{"One":"a.com/1","Two":"a.com/2"}`, want: "1 a.com/1\n1 a.com/2"},
+		{name: "two objects are no ids", text: `[{"post":{"url":"a.com/1"},"feed":{"url":"a.com/2"}}]`, want: severalPlaces},
+		{name: "an entry's outgoing links", text: `[{"url":"a.com/1","out":["a.com/2"]}]`, want: `1 a.com/1 out="[\"a.com/2\"]"`},
+		{name: "an entry's pictures", text: `[{"link":"a.com/1","media":[{"link":"i.com/2"}]}]`, want: `1 a.com/1 media="[{\"link\":\"i.com/2\"}]"`},
+		{name: "entries in an entry", text: nested, want: severalPlaces},
+		{name: "all by name", opts: Options{Column: "URL"}, text: nested, want: "1 a.com/2\n1 a.com/1"},
+		{name: "one by path", opts: Options{Column: ".[].items[].url"}, text: nested, want: "1 a.com/2"},
+		{name: "the only link", text: `[{"page":"https://a.com/1","thumbnail":"i.com/1"},{"page":"junk"}]`, want: "1 https://a.com/1 thumbnail=\"i.com/1\"\n1 junk"},
+		{name: "a host is a mere name", text: `[{"name":"b.com","page":"https://a.com/2"}]`, want: "1 https://a.com/2 name=\"b.com\""},
+		{name: "two links", text: `[{"a":"https://a.com/1","b":"https://b.com/1"}]`, want: severalPlaces},
 		{name: "chosen", opts: Options{Column: "b"}, text: `[{"url":"https://a.com/1","b":"https://b.com/1"}]`, want: `1 https://b.com/1 url="https://a.com/1"`},
+		{name: "chosen wrongly", opts: Options{Column: "c"}, text: `[{"url":"a.com/1"}]`, want: "error: no links at c [Column] .[].url"},
 		{name: "no links", text: `{"error":"denied"}`, want: "error: no links found"},
-		{name: "cut short", text: "[\"https://a.com/1\",\n\"https://a.c", want: "1 https://a.com/1\nerror: cut short"},
-		{name: "unclosed", text: `["https://a.com/1"`, want: "1 https://a.com/1\nerror: " + unclosed},
-		{name: "broken", text: "[\"https://a.com/1\",\n]", want: "1 https://a.com/1\nerror: not valid JSON"},
-		{name: "too deep", text: strings.Repeat("[", 500) + strings.Repeat("]", 500), want: "error: nested more than 100 deep"},
+	})
+}
+
+func TestBrokenJSON(t *testing.T) {
+	checkAll(t, []example{
+		{name: "cut short", text: "[\"https://a.com/1\",\n\"https://a.c", want: "error: cut short"},
+		{name: "unclosed", text: `["https://a.com/1"`, want: "error: cut short"},
+		{name: "broken", text: "[\"https://a.com/1\",\n]", want: "error: not valid JSON"},
+		{name: "too deep", text: strings.Repeat("[", 500), want: "error: nested more than 256 deep"},
+		{name: "too long", text: `["` + strings.Repeat("x", maxValue+1<<20), want: "error: longer than 16 MiB"},
+		{name: "too wide", text: `[{"url":"a.com"` + strings.Repeat(`,"n":1`, MaxColumns) + "}]", want: "error: more than 1000 columns"},
 	})
 }
 

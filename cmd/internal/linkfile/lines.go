@@ -26,6 +26,27 @@ func newLineReader(r io.Reader, end byte) *lineReader {
 	return &lineReader{r: r, end: end, buf: make([]byte, 0, chunkSize)}
 }
 
+// lines reads text as lines that end in LF, unless the first ends in a CR alone, as Excel for Mac writes it.
+func (in *input) lines(text io.Reader) *lineReader {
+	first, _, _ := strings.Cut(in.head, "\n")
+	if strings.Contains(strings.Trim(quotedText().ReplaceAllString(first, "x"), "\r"), "\r") {
+		return newLineReader(text, '\r')
+	}
+	return newLineReader(text, '\n')
+}
+
+var quotedText = lazyRegexp(`"[^"]*"`)
+
+// each calls visit for the lines that are left, and stops at its first error.
+func (l *lineReader) each(visit func(line string) error) error {
+	for line, ok := l.next(); ok; line, ok = l.next() {
+		if err := visit(line); err != nil {
+			return err
+		}
+	}
+	return l.failure()
+}
+
 // next returns the next line without its end byte; the CR of a CRLF stays. A
 // line over 16 MiB loses part of its middle, but remains over that size.
 func (l *lineReader) next() (line string, ok bool) {
@@ -55,7 +76,7 @@ func (l *lineReader) failure() error {
 func (l *lineReader) block() []byte {
 	l.buf, l.taken = l.buf[:copy(l.buf, l.buf[l.taken:])], 0
 	for l.err == nil {
-		held := min(len(l.buf), maxEntry+1)
+		held := min(len(l.buf), maxValue+1)
 		if cap(l.buf)-held < chunkSize/2 {
 			l.buf = append(make([]byte, 0, 2*cap(l.buf)), l.buf...)
 		}
@@ -83,35 +104,4 @@ func ReadBlocks(r io.Reader, yield func(block []byte) bool) error {
 			return lines.failure()
 		}
 	}
-}
-
-// readList reads one URL a line, passing over a one-word header.
-func readList(lines *lineReader, headerLine int, emit func(Record) error) error {
-	for {
-		line, ok := lines.next()
-		if !ok {
-			return lines.failure()
-		}
-		r := Record{Line: lines.number, URL: unquote(trim(line))}
-		switch {
-		case len(line) > maxEntry:
-			r.Fault = tooLong
-		case r.Line == headerLine || strings.TrimSpace(r.URL) == "":
-			continue
-		case strings.Contains(r.URL, "\t") || strings.Contains(r.URL, "\r") || strings.Contains(r.URL, "\n"):
-			// A URL parser drops these, and would glue a title or a second link on.
-			r.Fault = "a tab or a stray line end in a list of one URL a line"
-		}
-		if err := emit(r); err != nil {
-			return err
-		}
-	}
-}
-
-// unquote undoes what a spreadsheet does to the lines of a one-column file.
-func unquote(line string) string {
-	if len(line) < 2 || line[0] != '"' || line[len(line)-1] != '"' {
-		return line
-	}
-	return trim(strings.ReplaceAll(line[1:len(line)-1], `""`, `"`))
 }

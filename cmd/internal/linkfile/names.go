@@ -9,44 +9,43 @@ import (
 	"github.com/canonurl/canonurl/canon"
 )
 
-// urlNames are the usual names of the column that holds the link, surest first.
-var urlNames = []string{"url", "link", "href", "uri", "address", "website"}
+// usualNames are the names of the column or field that holds the link, surest first.
+var usualNames = []string{"url", "link", "href", "uri", "address", "website"}
 
-// unnamed is the rank of every other name.
-const unnamed = 1 << 10
+// unusual is the rank of every other name.
+const unusual = 1 << 10
 
-// nameRank says how surely name is the link's column: the lower, the surer.
+// nameRank says how surely name is that of the link: the lower, the surer.
 // When the user wants a certain column, only that one has a rank.
 func nameRank(name, wanted string) int {
 	name = strings.TrimSpace(name)
-	names := urlNames
+	names := usualNames
 	if wanted != "" {
 		names = []string{wanted}
 	}
 	if i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) }); i >= 0 {
 		return i
 	}
-	return unnamed
+	return unusual
 }
 
-// isAside reports whether a column's name says that its links are beside the
-// point: a title that happens to be one, or a picture that only adorns.
+// asideNames are those of columns and fields whose links only describe an entry: its title, pictures, attachments, tags and people.
+var asideNames = lazyRegexp(`(?i)^((sub)?titles?|description|tags|labels|mentions|entities|preview|media|user|owner|assignees|@context|_links)$` +
+	`|thumb|avatar|emoji|enclosure|attachment|(^|[\W_])((fav)?icon|cover|logo|image|picture|author)`)
+
 func isAside(name string) bool { return asideNames().MatchString(name) }
 
-var asideNames = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(title|description)$|thumb|avatar|(^|[\W_])((fav)?icon|cover|logo)`)
-})
-
-// withoutAsides narrows the columns that hold links, unless that would leave none.
-func withoutAsides(columns []int, name func(int) string) []int {
-	if rest := slices.DeleteFunc(slices.Clone(columns), func(i int) bool { return isAside(name(i)) }); len(rest) > 0 {
-		return rest
-	}
-	return columns
+// lazyRegexp spares the verbs that read no file the time to compile a pattern.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// isLink reports whether text is a URL with a host. It guides the choice of
-// columns; it never decides whether an entry is kept.
+func hasKey(text string) bool {
+	_, err := canon.URL(text)
+	return err == nil
+}
+
+// isLink reports whether text is a URL with a host. It guides the choice of columns; it never decides whether an entry is kept.
 func isLink(text string) bool { return hostOf(text) != "" }
 
 func hostOf(text string) string {

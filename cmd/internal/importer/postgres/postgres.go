@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -20,7 +21,7 @@ import (
 	"github.com/canonurl/canonurl/cmd/internal/linkfile"
 )
 
-// Table is a [load.Target].
+// Table is a [importer.Target].
 type Table struct {
 	conn    *pgx.Conn
 	name    string // as SQL
@@ -28,7 +29,14 @@ type Table struct {
 	rules   *canon.Rules
 	columns importer.Columns
 	newRows int64
+
+	mayCopy     bool        // whether COPY does what INSERT would
+	seen        hashset.Set // the keys sent so far, up to maxSeen
+	holdsOthers bool        // whether the table may hold keys that this import did not send
+	forgot      atomic.Bool // whether seen has been emptied
 }
+
+const maxSeen = 1_700_000 // as many as fit in 32 MiB
 
 // Open connects to the server at url and prepares the table.
 func Open(ctx context.Context, url string, opts importer.Options) (*Table, error) {
@@ -40,10 +48,28 @@ func Open(ctx context.Context, url string, opts importer.Options) (*Table, error
 	if !opts.NoNewColumns {
 		t.columns.Create = t.addColumn
 	}
-	if err := t.transact(ctx, func(tx pgx.Tx) error { return t.prepare(ctx, tx, opts) }); err != nil {
+	err = t.transact(ctx, func(tx pgx.Tx) error {
+		if err := t.prepare(ctx, tx, opts); err != nil {
+			return err
+		}
+		return t.planWrites(ctx, tx)
+	})
+	if err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
 	return t, nil
+}
+
+// planWrites checks that the key is unique, which COPY would not notice, and sees whether COPY can be used.
+func (t *Table) planWrites(ctx context.Context, tx pgx.Tx) error {
+	if _, err := tx.Exec(ctx, "EXPLAIN INSERT INTO "+t.name+" (url_hash) VALUES ('')"+t.onConflict()); err != nil {
+		return fmt.Errorf("table %s needs a unique index on url_hash, and the right to insert: %w", t.name, err)
+	}
+	err := tx.QueryRow(ctx, `
+		SELECT relkind IN ('r', 'p') AND NOT relrowsecurity AND NOT relhasrules, EXISTS (SELECT url_hash FROM `+t.name+`)
+		FROM pg_class WHERE oid = to_regclass($1)`, t.name).Scan(&t.mayCopy, &t.holdsOthers)
+	t.mayCopy = t.mayCopy && !t.sharded
+	return err
 }
 
 // transact commits work, trying again when it clashes with another program's writes.
@@ -59,10 +85,10 @@ func (t *Table) transact(ctx context.Context, work func(pgx.Tx) error) error {
 	}
 }
 
-// Rules implements [load.Target].
+// Rules implements [importer.Target].
 func (t *Table) Rules() *canon.Rules { return t.rules }
 
-// Unfit implements [load.Target].
+// Unfit implements [importer.Target].
 func (*Table) Unfit(r linkfile.Record) string {
 	unfit := func(value any) bool {
 		text, _ := value.(string)
@@ -74,24 +100,32 @@ func (*Table) Unfit(r linkfile.Record) string {
 	return ""
 }
 
-// Sift implements [load.Target]. It leaves a batch with one row for each key.
-func (*Table) Sift(rows []importer.Row) []importer.Row {
-	var seen hashset.Set
-	return slices.DeleteFunc(rows, func(r importer.Row) bool { return !seen.Add(r.Hash) })
+// Sift implements [importer.Target]. It leaves a batch with one row for each key.
+func (t *Table) Sift(rows []importer.Row) []importer.Row {
+	if t.seen.Len() > maxSeen {
+		t.seen = hashset.Set{}
+		t.forgot.Store(true)
+	}
+	return slices.DeleteFunc(rows, func(r importer.Row) bool { return !t.seen.Add(r.Hash) })
 }
 
-// Add implements [load.Target].
+// Add implements [importer.Target].
 func (t *Table) Add(ctx context.Context, rows []importer.Row) error {
+	if len(rows) == 0 {
+		return nil
+	}
 	b, err := t.newBatch(ctx, rows)
 	if err != nil {
 		return err
 	}
-	var added int64
-	err = t.transact(ctx, func(tx pgx.Tx) error {
-		added, err = t.insert(ctx, tx, b)
-		return err
-	})
-	if failure := new(pgconn.PgError); errors.As(err, &failure) && failure.Detail != "" {
+	added, err := t.store(ctx, b, t.mayCopy)
+	const uniqueViolation = "23505"
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == uniqueViolation && t.mayCopy {
+		// Another program has added one of the keys, and COPY cannot skip a row.
+		t.holdsOthers = true
+		added, err = t.store(ctx, b, false)
+	}
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Detail != "" {
 		err = fmt.Errorf("%w: %.300s", err, failure.Detail)
 	}
 	if err != nil {
@@ -101,26 +135,56 @@ func (t *Table) Add(ctx context.Context, rows []importer.Row) error {
 	return nil
 }
 
-func (t *Table) insert(ctx context.Context, tx pgx.Tx, b batch) (int64, error) {
-	if err := b.stage(ctx, tx); err != nil {
-		return 0, err
-	}
-	if err := lock(ctx, tx, t.name); err != nil {
-		return 0, err
-	}
-	conflict := "(url_hash)"
-	if t.sharded {
-		conflict = "" // postgres_fdw allows no target
-	}
-	tag, err := tx.Exec(ctx, "INSERT INTO "+t.name+b.selection()+" ON CONFLICT "+conflict+" DO NOTHING")
-	if err != nil || !t.sharded {
-		return tag.RowsAffected(), err
-	}
-	return tag.RowsAffected(), t.verify(ctx, tx, b.hashes)
+// store commits the rows of b whose keys the table lacks, and counts them.
+func (t *Table) store(ctx context.Context, whole batch, mayCopy bool) (added int64, err error) {
+	err = t.transact(ctx, func(tx pgx.Tx) (err error) {
+		if err := lock(ctx, tx, t.name); err != nil {
+			return err
+		}
+		b := whole
+		if mayCopy && (t.holdsOthers || t.forgot.Load()) {
+			if b, err = t.withoutStored(ctx, tx, b); err != nil {
+				return err
+			}
+		}
+		if mayCopy && !b.needsDefaults() {
+			added, err = b.copyInto(ctx, tx, t.name)
+		} else {
+			added, err = b.insertInto(ctx, tx, t.name, t.onConflict())
+		}
+		if err != nil || !t.sharded && added == int64(len(b.rows)) {
+			return err
+		}
+		return t.verify(ctx, tx, b.hashes())
+	})
+	return added, err
 }
 
-// verify makes sure that each key is now on the shards exactly once: the
-// coordinator cannot see their indexes, or say which one a row clashed with.
+func (t *Table) onConflict() string {
+	if t.sharded {
+		return " ON CONFLICT DO NOTHING" // postgres_fdw allows no target
+	}
+	return " ON CONFLICT (url_hash) DO NOTHING"
+}
+
+func (t *Table) withoutStored(ctx context.Context, tx pgx.Tx, b batch) (batch, error) {
+	var stored hashset.Set
+	var hash []byte
+	// Left to itself, the planner would scan a table that has grown since its statistics, once for each batch.
+	if _, err := tx.Exec(ctx, "SET LOCAL enable_seqscan = off"); err != nil {
+		return b, err
+	}
+	rows, _ := tx.Query(ctx, "SELECT url_hash FROM "+t.name+" WHERE url_hash = ANY ($1)", b.hashes())
+	_, err := pgx.ForEachRow(rows, []any{&hash}, func() error {
+		stored.Add(hashset.Hash(hash))
+		return nil
+	})
+	b.rows = slices.DeleteFunc(slices.Clone(b.rows), func(r row) bool { return stored.Has(*r.hash) })
+	return b, err
+}
+
+// verify makes sure that each key is now in the table exactly once. A trigger can drop a row without an
+// error, and a coordinator cannot see the indexes of its shards, or say which one a row clashed with.
 func (t *Table) verify(ctx context.Context, tx pgx.Tx, hashes [][]byte) error {
 	var rows, keys int
 	err := tx.QueryRow(ctx, "SELECT count(*), count(DISTINCT url_hash) FROM "+t.name+" WHERE url_hash = ANY ($1)", hashes).Scan(&rows, &keys)
@@ -135,10 +199,10 @@ func (t *Table) verify(ctx context.Context, tx pgx.Tx, hashes [][]byte) error {
 	return nil
 }
 
-// Finish implements [load.Target].
+// Finish implements [importer.Target].
 func (t *Table) Finish(context.Context) (importer.Result, error) {
 	return importer.Result{NewRows: t.newRows, NewColumns: t.columns.Created}, nil
 }
 
-// Close implements [load.Target].
+// Close implements [importer.Target].
 func (t *Table) Close() error { return t.conn.Close(context.Background()) }

@@ -55,15 +55,14 @@ func (t *Table) prepare(ctx context.Context, tx pgx.Tx, opts importer.Options) e
 }
 
 func (t *Table) declareColumns(ctx context.Context, tx pgx.Tx) error {
-	// The type has no length, since a cast to varchar(n) would cut a value short.
 	rows, _ := tx.Query(ctx, `
 		SELECT attname,
 			attnum < 0 OR attidentity <> '' OR attgenerated <> '' OR attname IN ('url', 'url_key', 'url_hash')
-				OR coalesce(pg_get_expr(adbin, adrelid) LIKE 'nextval(%', false),
-			typcategory = 'S', format_type(atttypid, -1), coalesce(pg_get_expr(adbin, adrelid), 'NULL')
+				OR coalesce(pg_get_expr(adbin, adrelid) LIKE 'nextval(%', false) AS reserved,
+			typcategory = 'S' AS textual, atthasdef OR typdefault IS NOT NULL AS has_default
 		FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
 			LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
-		WHERE attrelid = to_regclass($1) AND NOT attisdropped`, t.name)
+		WHERE attrelid = to_regclass($1) AND NOT attisdropped AND (attname <> 'url_hash' OR typsend = 'byteasend'::regproc)`, t.name)
 	columns, err := pgx.CollectRows(rows, pgx.RowToAddrOfStructByPos[importer.Column])
 	if err != nil {
 		return err
@@ -71,8 +70,8 @@ func (t *Table) declareColumns(ctx context.Context, tx pgx.Tx) error {
 	for _, column := range columns {
 		t.columns.Declare(column)
 	}
-	if hash := t.columns.Named("url_hash"); t.columns.Named("url") == nil || hash == nil || hash.Type != "bytea" {
-		return fmt.Errorf("table %s needs the columns url (text) and url_hash (bytea, unique): add them, or choose another --table", t.name)
+	if t.columns.Named("url") == nil || t.columns.Named("url_hash") == nil {
+		return fmt.Errorf("table %s needs the columns url (text) and url_hash (bytea, unique): add them, or choose another table", t.name)
 	}
 	return nil
 }
@@ -112,8 +111,8 @@ func (t *Table) checkHashes(ctx context.Context, tx pgx.Tx) error {
 	rows, _ := tx.Query(ctx, "SELECT url, url_hash FROM "+t.name+" WHERE url IS NOT NULL")
 	_, err := pgx.ForEachRow(rows, []any{&url, &stored}, func() error {
 		if hash, err := t.rules.Hash(url); err == nil && !slices.Equal(hash[:], stored) {
-			return fmt.Errorf("table %s has no recorded rules, and the url_hash of %.80q is not what the rules %s give: "+
-				"pass the --rules that made it, or choose another --table", t.name, url, t.rules)
+			return &importer.RulesError{Problem: fmt.Sprintf(
+				"table %s has no recorded rules, and the url_hash of %.80q is not what the rules %s give", t.name, url, t.rules)}
 		}
 		return nil
 	})
@@ -132,5 +131,5 @@ func (t *Table) addColumn(ctx context.Context, name string, _ any) (*importer.Co
 		return nil, errors.New("the table is on other servers, so add the column there and here first")
 	}
 	_, err := t.conn.Exec(ctx, "ALTER TABLE "+t.name+" ADD COLUMN IF NOT EXISTS "+sqlname.Quote(name)+" text")
-	return &importer.Column{Name: name, Textual: true, Type: "text", Default: "NULL"}, err
+	return &importer.Column{Name: name, Textual: true}, err
 }

@@ -39,6 +39,7 @@ func (t *Table) planBulk(ctx context.Context, objects []schemaObject) error {
 	}
 	var possible bool
 	err := t.tx.GetContext(ctx, &possible, `SELECT NOT EXISTS (SELECT 1 FROM `+t.name+`)
+		AND NOT EXISTS (SELECT 1 FROM sqlite_master m, pragma_foreign_key_list(m.name) f WHERE m.type = 'table' AND f."table" = ?3 COLLATE NOCASE)
 		AND (SELECT group_concat(name) FROM pragma_index_info(?1)) IS ?2
 		AND (SELECT "unique" AND NOT partial AND origin = 'c' FROM pragma_index_list(?3))`, others[0].Name, t.key.KeyColumn, t.key.Table)
 	if possible {

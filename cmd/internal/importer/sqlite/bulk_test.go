@@ -10,6 +10,7 @@ import (
 	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/cmd/internal/importer"
 	"github.com/canonurl/canonurl/cmd/internal/linkfile"
+	"github.com/canonurl/canonurl/migrate"
 	"github.com/canonurl/canonurl/sqlfunc"
 )
 
@@ -23,7 +24,11 @@ func must[T any](value T, err error) T {
 // loaded imports 3000 pages, each spelled several ways, and returns the count, rows and schema.
 func loaded(t *testing.T, adjust func(*Table)) []string {
 	path := filepath.Join(t.TempDir(), "links.db")
-	table := must(Open(t.Context(), must(sqlfunc.Open(path)), importer.Options{Table: "links"}))
+	db := must(sqlfunc.Open(path))
+	table := must(Open(t.Context(), db, importer.Options{Table: "links"}, func(key migrate.Key, _ bool) error {
+		_, err := migrate.Apply(t.Context(), db, key)
+		return err
+	}))
 	defer table.Close()
 	adjust(table)
 	for batch := range 10 {

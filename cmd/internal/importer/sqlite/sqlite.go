@@ -18,15 +18,18 @@ import (
 	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
 
-// Table is a [load.Target].
+// Table is a [importer.Target].
 type Table struct {
 	db    *sqlx.DB
+	conn  *sqlx.Conn
 	tx    *sqlx.Tx
 	key   migrate.Installed
 	rules *canon.Rules
 
 	name                 string // as SQL
 	strict, withoutRowid bool
+	overridesConflicts   bool // whether a constraint has its own ON CONFLICT clause, which could drop or replace another page's row
+	mayIgnoreRows        bool // whether a trigger could drop a row without an error
 	columns              importer.Columns
 	statements           map[string]*sql.Stmt
 	last                 insert
@@ -36,17 +39,20 @@ type Table struct {
 	newRows              int64
 }
 
+// AddKey gives an empty table its key. The table is new if the import has just created it.
+type AddKey func(key migrate.Key, isNewTable bool) error
+
 // Open prepares the table and takes the write lock. Close closes db, as does a failure.
-func Open(ctx context.Context, db *sqlx.DB, opts importer.Options) (*Table, error) {
+func Open(ctx context.Context, db *sqlx.DB, opts importer.Options, addKey AddKey) (*Table, error) {
 	t := &Table{db: db, name: sqlname.Quote(opts.Table), statements: map[string]*sql.Stmt{}}
-	if err := t.open(ctx, opts); err != nil {
+	if err := t.open(ctx, opts, addKey); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
 	return t, nil
 }
 
-func (t *Table) open(ctx context.Context, opts importer.Options) (err error) {
-	if t.key, err = uniqueKey(ctx, t.db, opts); err != nil {
+func (t *Table) open(ctx context.Context, opts importer.Options, addKey AddKey) (err error) {
+	if t.key, err = uniqueKey(ctx, t.db, opts, addKey); err != nil {
 		return err
 	}
 	// A hand-written key has no recorded format.
@@ -56,23 +62,26 @@ func (t *Table) open(ctx context.Context, opts importer.Options) (err error) {
 	if !opts.NoNewColumns {
 		t.columns.Create = t.addColumn
 	}
-	if t.tx, err = t.db.BeginTxx(ctx, nil); err != nil {
+	if t.conn, err = t.db.Connx(ctx); err != nil {
 		return err
 	}
-	// An index takes its entries in random order, so it wants to be in memory.
-	if _, err := t.tx.ExecContext(ctx, "PRAGMA cache_size = -65536"); err != nil {
+	// FULL is SQLite's default, which go-sqlite3 lowers. An index takes its entries in random order, so it wants to be in memory.
+	if _, err := t.conn.ExecContext(ctx, "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536"); err != nil {
+		return err
+	}
+	if t.tx, err = t.conn.BeginTxx(ctx, nil); err != nil {
 		return err
 	}
 	return t.inspect(ctx)
 }
 
-// Rules implements [load.Target].
+// Rules implements [importer.Target].
 func (t *Table) Rules() *canon.Rules { return t.rules }
 
-// Unfit implements [load.Target]. SQLite holds any bytes.
+// Unfit implements [importer.Target]. SQLite holds any bytes.
 func (*Table) Unfit(linkfile.Record) string { return "" }
 
-// Sift implements [load.Target].
+// Sift implements [importer.Target].
 func (t *Table) Sift(rows []importer.Row) []importer.Row {
 	if t.bulk == nil {
 		return rows
@@ -80,7 +89,7 @@ func (t *Table) Sift(rows []importer.Row) []importer.Row {
 	return slices.DeleteFunc(rows, t.bulk.repeats)
 }
 
-// Add implements [load.Target].
+// Add implements [importer.Target].
 func (t *Table) Add(ctx context.Context, rows []importer.Row) error {
 	if t.bulk != nil && !t.unindexed && t.newRows+int64(len(rows)) >= minBulkRows {
 		if err := t.dropIndex(ctx); err != nil {
@@ -133,7 +142,19 @@ func (t *Table) insert(ctx context.Context, rows []importer.Row) (err error) {
 		return err
 	}
 	added, err := result.RowsAffected()
-	t.newRows += added
+	if t.newRows += added; err == nil && added == 0 && t.mayIgnoreRows {
+		return t.checkStored(ctx, rows[0])
+	}
+	return err
+}
+
+// checkStored makes sure that a row which was not added is a duplicate.
+func (t *Table) checkStored(ctx context.Context, row importer.Row) error {
+	var stored bool
+	err := t.tx.GetContext(ctx, &stored, "SELECT EXISTS (SELECT 1 FROM "+t.name+" WHERE "+sqlname.Quote(t.key.KeyColumn)+" IN (?, ?))", row.Key, row.Hash[:])
+	if err == nil && !stored {
+		return errors.New("a trigger drops this link, which is no duplicate")
+	}
 	return err
 }
 
@@ -151,7 +172,11 @@ func (t *Table) prepare(ctx context.Context, fields []linkfile.Field, rows int) 
 			names, values = names+", "+sqlname.Quote(column.Name), values+",?"
 		}
 	}
-	text := "INSERT INTO " + t.name + " (" + names + ") VALUES (" + strings.Repeat(values+"),(", rows-1) + values + ")"
+	verb := "INSERT"
+	if t.overridesConflicts {
+		verb += " OR ABORT" // not always, since it also overrides the OR IGNORE in a trigger
+	}
+	text := verb + " INTO " + t.name + " (" + names + ") VALUES (" + strings.Repeat(values+"),(", rows-1) + values + ")"
 	if !t.unindexed {
 		text += onConflict(t.key.Key)
 	}
@@ -171,7 +196,7 @@ func (t *Table) prepare(ctx context.Context, fields []linkfile.Field, rows int) 
 	return insert{statement, rows, fields, columns}, nil
 }
 
-// Finish implements [load.Target].
+// Finish implements [importer.Target].
 func (t *Table) Finish(ctx context.Context) (importer.Result, error) {
 	if t.unindexed {
 		if err := t.buildIndex(ctx); err != nil {
@@ -181,10 +206,13 @@ func (t *Table) Finish(ctx context.Context) (importer.Result, error) {
 	return importer.Result{NewRows: t.newRows, NewColumns: t.columns.Created}, t.tx.Commit()
 }
 
-// Close implements [load.Target].
+// Close implements [importer.Target].
 func (t *Table) Close() error {
 	if t.tx != nil {
 		_ = t.tx.Rollback() // fails after a commit, and closing rolls back anyway
+	}
+	if t.conn != nil {
+		_ = t.conn.Close() // only hands it back
 	}
 	return t.db.Close()
 }

@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,31 +16,44 @@ import (
 	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
 
-// UniqueKeys returns the keys of a table under which a page has one row.
-func UniqueKeys(ctx context.Context, db *sqlx.DB, table string) ([]migrate.Installed, error) {
+// ErrNoKey is the error for a table that has rows and no key. A key locks out every writer that lacks the functions,
+// and may merge rows, so adding one is the owner's decision.
+var ErrNoKey = errors.New("the table has rows, but no unique key on its URLs")
+
+// uniqueKeys returns the keys of a table under which a page has one row.
+func uniqueKeys(ctx context.Context, db *sqlx.DB, table string) ([]migrate.Installed, error) {
 	keys, err := migrate.Keys(ctx, db, table)
 	return slices.DeleteFunc(keys, func(k migrate.Installed) bool { return k.NonUnique || k.Kind == migrate.Pattern }), err
 }
 
-// uniqueKey returns the key that decides what is a duplicate, creating the
-// table and keying an empty one as needed.
-func uniqueKey(ctx context.Context, db *sqlx.DB, opts importer.Options) (migrate.Installed, error) {
-	var none migrate.Installed
+// ensureKeys creates the table if it is missing, gives it a key if it is empty and has none, and returns its keys.
+func ensureKeys(ctx context.Context, db *sqlx.DB, opts importer.Options, addKey AddKey) ([]migrate.Installed, error) {
+	var existed, filled bool
+	if err := db.GetContext(ctx, &existed, "SELECT EXISTS (SELECT 1 FROM pragma_table_info(?))", opts.Table); err != nil {
+		return nil, err
+	}
 	table := sqlname.Quote(opts.Table)
 	if _, err := db.ExecContext(ctx, "CREATE TABLE IF NOT EXISTS "+table+" (id INTEGER PRIMARY KEY, url TEXT NOT NULL)"); err != nil {
-		return none, err
+		return nil, err
 	}
 	// Rows are looked for before keys: another import keys the table, then fills it.
-	var filled bool
 	if err := db.GetContext(ctx, &filled, "SELECT EXISTS (SELECT 1 FROM "+table+")"); err != nil {
-		return none, err
+		return nil, err
 	}
-	keys, err := UniqueKeys(ctx, db, opts.Table)
-	if err == nil && !filled && len(keys) == 0 {
-		if _, err = migrate.Apply(ctx, db, migrate.Key{Table: opts.Table, Column: "url", Rules: opts.NewRules()}); err == nil {
-			keys, err = UniqueKeys(ctx, db, opts.Table)
-		}
+	keys, err := uniqueKeys(ctx, db, opts.Table)
+	if err != nil || filled || len(keys) > 0 {
+		return keys, err
 	}
+	if err := addKey(migrate.Key{Table: opts.Table, Column: "url", Rules: opts.NewRules()}, !existed); err != nil {
+		return nil, err
+	}
+	return uniqueKeys(ctx, db, opts.Table)
+}
+
+// uniqueKey returns the key that decides what is a duplicate.
+func uniqueKey(ctx context.Context, db *sqlx.DB, opts importer.Options, addKey AddKey) (migrate.Installed, error) {
+	var none migrate.Installed
+	keys, err := ensureKeys(ctx, db, opts, addKey)
 	if err != nil {
 		return none, err
 	}
@@ -48,8 +62,7 @@ func uniqueKey(ctx context.Context, db *sqlx.DB, opts importer.Options) (migrate
 	}
 	switch len(keys) {
 	case 0:
-		// A key locks out every writer that lacks the functions, so that is the owner's decision.
-		return none, fmt.Errorf("table %q has no unique key on its URLs: add one with `canonurl migrate`, or choose another --table", opts.Table)
+		return none, ErrNoKey
 	case 1:
 		return keys[0], nil
 	}
@@ -70,16 +83,22 @@ func (t *Table) inspect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	for _, o := range objects {
+		// A word in a comment or a name only costs time.
+		text := strings.ToUpper(o.SQL)
+		t.overridesConflicts = t.overridesConflicts || o.Type == "table" && strings.Contains(text, "CONFLICT")
+		t.mayIgnoreRows = t.mayIgnoreRows || o.Type == "trigger" && strings.Contains(text, "RAISE") && strings.Contains(text, "IGNORE")
+	}
 	return t.planBulk(ctx, objects)
 }
 
 func (t *Table) declareColumns(ctx context.Context) error {
 	var columns []struct {
-		Name, Type, Default string
-		Reserved            bool
+		Name, Type           string
+		HasDefault, Reserved bool
 	}
 	err := t.tx.SelectContext(ctx, &columns, `
-		SELECT name, upper(type) AS type, coalesce(dflt_value, '') AS "default",
+		SELECT name, upper(type) AS type, dflt_value NOT NULL AS hasdefault,
 			hidden > 0 OR name = ?2 COLLATE NOCASE
 			OR pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk') AS reserved
 		FROM pragma_table_xinfo(?1)`, t.key.Table, t.key.Column)
@@ -91,7 +110,7 @@ func (t *Table) declareColumns(ctx context.Context) error {
 	}
 	textual := regexp.MustCompile(`^$|^ANY$|CHAR|CLOB|TEXT`)
 	for _, c := range columns {
-		t.columns.Declare(&importer.Column{Name: c.Name, Reserved: c.Reserved, Textual: textual.MatchString(c.Type), Default: c.Default})
+		t.columns.Declare(&importer.Column{Name: c.Name, Reserved: c.Reserved, Textual: textual.MatchString(c.Type), HasDefault: c.HasDefault})
 	}
 	return t.tx.QueryRowContext(ctx, "SELECT strict, wr FROM pragma_table_list(?)", t.key.Table).Scan(&t.strict, &t.withoutRowid)
 }
@@ -102,7 +121,7 @@ func (t *Table) takesDefault(field linkfile.Field) bool {
 		return false
 	}
 	column := t.columns.Named(field.Name)
-	return column != nil && !column.Reserved && !column.Textual && column.Default != ""
+	return column != nil && !column.Reserved && !column.Textual && column.HasDefault
 }
 
 func (t *Table) addColumn(ctx context.Context, name string, example any) (*importer.Column, error) {

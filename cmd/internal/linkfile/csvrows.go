@@ -55,7 +55,7 @@ func (r *rowReader) next() (row, bool) {
 func opensQuote(line string) bool { return strings.Count(line, `"`)%2 == 1 }
 
 func (r *rowReader) linesToClosingQuote() (lines []string) {
-	for size := 0; size <= maxEntry; {
+	for size := 0; size <= maxValue; {
 		line, ok := r.nextLine()
 		if !ok {
 			break
@@ -69,16 +69,19 @@ func (r *rowReader) linesToClosingQuote() (lines []string) {
 	return lines
 }
 
+// maxCells bounds the work on a row that is too wide. A spreadsheet may pad a row with this many empty cells.
+const maxCells = 1 << 14
+
 // split cuts one line into cells, taking quotes that break the standard as text.
 func (r *rowReader) split(line string) []string {
+	literal := trimAll(strings.SplitN(line, r.separator, maxCells))
 	if !strings.Contains(line, `"`) {
-		return trimAll(strings.Split(line, r.separator))
+		return literal
 	}
 	cells, err := r.parse(line, false)
 	if err == nil {
 		return cells
 	}
-	literal := trimAll(strings.Split(line, r.separator))
 	if errors.Is(err, csv.ErrBareQuote) || len(literal) != r.width {
 		if cells, err := r.parse(line, true); err == nil && len(cells) == r.width {
 			return cells

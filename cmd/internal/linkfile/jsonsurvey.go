@@ -1,0 +1,192 @@
+package linkfile
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const (
+	maxNodes           = 200_000
+	maxMembersAsFields = 300 // an object with more lists, objects and links than this is keyed by id
+)
+
+// node stands for all the values at one path of a JSON text, such as .items[].url. Only lists, objects and links get one.
+type node struct {
+	name    string
+	rank    int
+	aside   bool
+	members []*node // in the order of the file
+	byName  map[string]*node
+	items   *node // of a list, or of an object that is keyed by id
+	byID    bool
+
+	visits       int
+	links, hosts int // values such as "https://example.com/a", and such as "example.com", which may be a mere name
+	example      string
+	hasPlain     bool // whether a member was neither a list, an object, a link nor null
+	nests        bool // whether an object here had a link of its own and a list of entries too
+
+	read, isEntry, isLink bool // what choosePlaces decides
+}
+
+func (n *node) isRead() bool { return n != nil && n.read }
+
+// member is the node for a member of the object at n, if there is one.
+func (n *node) member(name string, kind jsontext.Kind) *node {
+	if n.byID || kind == '{' && isNumber(name) {
+		return n.items
+	}
+	return n.byName[name]
+}
+
+// keyByID turns the members of n into items.
+func (n *node) keyByID() (merged int) {
+	n.byID, n.items = true, cmp.Or(n.items, &node{rank: unusual})
+	for _, member := range n.members {
+		merged += n.items.merge(member)
+	}
+	n.members, n.byName = nil, nil
+	return merged
+}
+
+// merge adds what is known of other to n, and returns how many nodes that saved.
+func (n *node) merge(other *node) int {
+	merged := 1
+	n.visits, n.links, n.hosts = n.visits+other.visits, n.links+other.links, n.hosts+other.hosts
+	n.example, n.hasPlain, n.nests = cmp.Or(n.example, other.example), n.hasPlain || other.hasPlain, n.nests || other.nests
+	if n.items == nil {
+		n.items = other.items
+	} else if other.items != nil {
+		merged += n.items.merge(other.items)
+	}
+	for _, member := range other.members {
+		if own := n.byName[member.name]; own != nil {
+			merged += own.merge(member)
+		} else {
+			n.add(member)
+		}
+	}
+	if n.byID || other.byID {
+		merged += n.keyByID()
+	}
+	return merged
+}
+
+func (n *node) add(member *node) {
+	if n.byName == nil {
+		n.byName = map[string]*node{}
+	}
+	n.members, n.byName[member.name] = append(n.members, member), member
+}
+
+// survey counts the links at each path.
+type survey struct {
+	jsonStream
+	column  string
+	nodes   int
+	sawText bool // whether there was anything but brackets
+}
+
+// held is what a value has in it.
+type held struct{ link, entries bool }
+
+// value surveys a list, an object, or an item that is neither.
+func (s *survey) value(n *node) (found held, err error) {
+	n.visits++
+	switch s.gauge.used = 0; s.PeekKind() {
+	case '[':
+		n.items = cmp.Or(n.items, &node{rank: unusual})
+		err = s.each(func(string) error {
+			item, err := s.value(n.items)
+			found.entries = found.entries || item.link || item.entries
+			return err
+		})
+	case '{':
+		err = s.each(func(name string) error { return s.member(n, name, &found) })
+		n.nests = n.nests || found.link && found.entries
+	default:
+		_, err = s.scalar("", func() *node { return n })
+	}
+	return found, err
+}
+
+func (s *survey) member(parent *node, name string, found *held) error {
+	if s.nodes > maxNodes {
+		return fmt.Errorf("line %d: the JSON has more than %d different paths", s.line(), maxNodes)
+	}
+	kind := s.PeekKind()
+	if kind != '{' && kind != '[' {
+		var n *node
+		isLink, err := s.scalar(name, func() *node { n = s.node(parent, name, kind); n.visits++; return n })
+		found.link = found.link || isLink && !n.aside
+		parent.hasPlain = parent.hasPlain || n == nil && kind != 'n'
+		return err
+	}
+	n := s.node(parent, name, kind)
+	inner, err := s.value(n)
+	if !n.aside {
+		isItem := n == parent.items
+		found.link = found.link || inner.link && !isItem
+		found.entries = found.entries || inner.entries || inner.link && isItem
+	}
+	return err
+}
+
+func (s *survey) node(parent *node, name string, kind jsontext.Kind) *node {
+	if len(parent.members) >= maxMembersAsFields && parent.byName[name] == nil {
+		s.nodes -= parent.keyByID()
+	}
+	if parent.items == nil && kind == '{' && isNumber(name) {
+		parent.items = &node{rank: unusual}
+	}
+	n := parent.member(name, kind)
+	if n == nil {
+		s.nodes++
+		n = &node{name: name, rank: s.rank(name), aside: isAside(name)}
+		parent.add(n)
+	}
+	return n
+}
+
+// rank is 0 for the name that ends the user's column, and otherwise as for a CSV header.
+func (s *survey) rank(name string) int {
+	if s.column == "" {
+		return nameRank(name, "")
+	}
+	if at := len(s.column) - len(name); name != "" && at >= 0 && strings.EqualFold(s.column[at:], name) && (at == 0 || s.column[at-1] == '.') {
+		return 0
+	}
+	return unusual
+}
+
+// scalar reads a value, and counts it at its node if it may be a link. In a field called url, any text may.
+func (s *survey) scalar(name string, at func() *node) (isFullLink bool, err error) {
+	raw, err := s.ReadValue()
+	if s.sawText = true; err != nil || raw.Kind() != '"' || len(raw) == len(`""`) {
+		return false, err
+	}
+	rank := s.rank(name)
+	if rank == unusual && (bytes.IndexByte(raw, ' ') >= 0 || !bytes.ContainsAny(raw, "./")) {
+		return false, nil
+	}
+	text := unquoteJSON(raw)
+	if rank > 0 && (rank == unusual && !isLink(text) || rank < unusual && !hasKey(text)) {
+		return false, nil
+	}
+	n := at()
+	if isFullLink = rank < unusual || strings.Contains(text, "/"); isFullLink {
+		n.links++
+	} else {
+		n.hosts++
+	}
+	if n.example == "" {
+		n.example = fmt.Sprintf("%.80s", text)
+	}
+	return isFullLink, nil
+}
+
+func isNumber(name string) bool { return name != "" && strings.Trim(name, "0123456789") == "" }

@@ -1,0 +1,148 @@
+package linkfile
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	gmtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// goldmark holds a whole document, so a long one is parsed in parts.
+const (
+	partSize    = 32 << 10  // after which a part ends at the next block
+	maxPartSize = 256 << 10 // after which it ends at the next line
+	maxMarks    = 20_000    // brackets and the like in a part, on which goldmark can spend quadratic time
+)
+
+// bareLink replaces goldmark's pattern, which would cut a URL at its first letter beyond ASCII.
+var bareLink = lazyRegexp(`^(?:https?://|ftp://|www\.)[^\s<>"` + "`" + `\x{3000}-\x{303f}\x{ff01}-\x{ff1f}\x{201c}\x{201d}]+`)
+
+type markdown struct {
+	in      *input
+	parser  parser.Parser
+	part    []byte
+	line    int // the number of the line at counted
+	counted int // an offset in part
+	heading string
+}
+
+// readMarkdown reads links, and bare URLs, outside code. It passes over pictures and links within the page.
+func readMarkdown(in *input, text io.Reader) error {
+	linkify := extension.NewLinkify(extension.WithLinkifyURLRegexp(bareLink()), extension.WithLinkifyWWWRegexp(bareLink()))
+	m := markdown{in: in, line: 1, parser: goldmark.New(goldmark.WithExtensions(linkify, extension.Table, extension.Strikethrough, extension.Footnote)).Parser()}
+	lines, fence, marks := in.lines(text), "", 0
+	err := lines.each(func(line string) error {
+		own := 0
+		for _, mark := range "[]<>*_`~|" {
+			own += strings.Count(line, string(mark))
+		}
+		if len(line) > maxValue || own > maxMarks {
+			return fmt.Errorf("line %d is %w, or has more than %d marks of Markdown", lines.number, errTooLong, maxMarks)
+		}
+		startsBlock := fence == "" && line != "" && (strings.Contains("-*+#", line[:1]) || line[0] > ' ' && bytes.HasSuffix(m.part, []byte("\n\n")))
+		if len(m.part) > partSize && startsBlock || len(m.part) > maxPartSize || marks+own > maxMarks {
+			if err := m.readPart(); err != nil {
+				return err
+			}
+			m.part, m.line, m.counted, marks = append(m.part[:0], fence+"\n"...), lines.number-1, 0, 0
+		}
+		if mark := strings.TrimLeft(line, " "); fence != "" && strings.HasPrefix(mark, fence) {
+			fence = ""
+		} else if fence == "" && (strings.HasPrefix(mark, "~~~") || strings.LastIndex(mark, "```") == 0) {
+			fence = mark[:3]
+		}
+		m.part, marks = append(append(m.part, strings.TrimSuffix(line, "\r")...), '\n'), marks+own
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return m.readPart()
+}
+
+func (m *markdown) readPart() error {
+	used := map[string]bool{} // destinations that need no entry for their definition
+	var definitions []*ast.LinkReferenceDefinition
+	err := ast.Walk(m.parser.Parse(gmtext.NewReader(m.part)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		var err error
+		switch n := node.(type) {
+		case *ast.Heading:
+			m.heading = folderName(m.text(n))
+		case *ast.Image:
+			used[string(n.Destination)] = true
+		case *ast.Link:
+			used[string(n.Destination)] = true
+			err = m.emit(n, unescape(n.Destination), m.text(n))
+		case *ast.AutoLink:
+			if n.AutoLinkType == ast.AutoLinkURL {
+				err = m.emit(n, string(n.Label(m.part)), "")
+			}
+		case *ast.LinkReferenceDefinition:
+			definitions = append(definitions, n)
+		case *ast.RawHTML:
+			err = scanHTML(bytes.NewReader(n.Segments.Value(m.part)), m.lineOf(n), m.emitRecord)
+		case *ast.HTMLBlock:
+			if n.HTMLBlockType >= ast.HTMLBlockType6 { // the others are comments, scripts and the like
+				err = scanHTML(bytes.NewReader(n.Lines().Value(m.part)), m.lineOf(n), m.emitRecord)
+			}
+		}
+		return ast.WalkContinue, err
+	})
+	// A definition that is not used here may be used in another part.
+	for _, d := range definitions {
+		if err == nil && !used[string(d.Destination)] {
+			err = m.emit(d, unescape(d.Destination), string(d.Label))
+		}
+	}
+	return err
+}
+
+func (m *markdown) emit(node ast.Node, link, title string) error {
+	return m.emitRecord(Record{Line: m.lineOf(node), URL: link, Fields: []Field{{"title", title}}})
+}
+
+func (m *markdown) emitRecord(r Record) error {
+	if strings.HasPrefix(r.URL, "#") {
+		return nil
+	}
+	r.add("folder", m.heading)
+	return m.in.emit(r)
+}
+
+func (m *markdown) lineOf(node ast.Node) int {
+	switch offset := node.Pos(); {
+	case offset > m.counted:
+		m.line, m.counted = m.line+countLines(m.part[m.counted:offset]), offset
+	case offset >= 0:
+		m.line, m.counted = m.line-countLines(m.part[offset:m.counted]), offset
+	}
+	return m.line
+}
+
+// text is what a reader sees of a node.
+func (m *markdown) text(node ast.Node) string {
+	var text []byte
+	_ = ast.Walk(node, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if t, ok := node.(*ast.Text); ok && entering {
+			if text = append(text, t.Value(m.part)...); t.SoftLineBreak() {
+				text = append(text, ' ')
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return unescape(text)
+}
+
+func unescape(text []byte) string {
+	return string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(text))))
+}
