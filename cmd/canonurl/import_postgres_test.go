@@ -2,12 +2,15 @@ package main
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/canonurl/canonurl/canon"
 )
 
 func TestImportIntoPostgres(t *testing.T) {
@@ -35,12 +38,57 @@ func TestImportIntoPostgres(t *testing.T) {
 		server.exec(t, "CREATE SCHEMA s; CREATE TABLE s.typed (url text, url_hash bytea UNIQUE, n integer)")
 		mustRun(t, "import", server.url, db, "--table", "s.typed")
 		equal(t, server.query(t, "SELECT id, n + 1 FROM s.typed ORDER BY 1"), "(1,8)\n(2,)")
-		equal(t, server.query(t, "SELECT * FROM s._canonurl_keys"), "(typed,strict,1)")
+		equal(t, server.query(t, "SELECT * FROM s._canonurl_keys"), fmt.Sprintf("(typed,strict,%d)", canon.Version))
 	})
 	t.Run("other keys are refused", func(t *testing.T) {
 		server.exec(t, "UPDATE s._canonurl_keys SET version = 99; CREATE TABLE own AS SELECT 'https://a.com' AS url, 'x'::bytea AS url_hash")
 		mustFail(t, "keys of format 99", "import", server.url, "testdata/pocket.csv", "--table", "s.typed")
+		server.exec(t, "UPDATE s._canonurl_keys SET version = 1")
+		mustFail(t, "`canonurl migrate postgres://... s.typed`", "import", server.url, "testdata/pocket.csv", "--table", "s.typed")
 		mustFail(t, "no recorded rules", "import", server.url, "testdata/pocket.csv", "--table", "own")
+	})
+	t.Run("values arrive exactly", func(t *testing.T) {
+		server.exec(t, `CREATE DOMAIN mood AS text DEFAULT 'calm';
+			CREATE TABLE exact (url text, url_hash bytea UNIQUE, big bigint DEFAULT date_part('epoch', now()), at timestamp DEFAULT now(),
+				tag text DEFAULT gen_random_uuid(), mood mood, score text, hits bigint)`)
+		const first = `{"url":"a.com/1","big":13350000000000001,"at":"2024-03-10 02:30","tag":"a\tb\\N","mood":"","score":1700000000.5,"hits":2.5e6}`
+		const want = `(13350000000000001,"2024-03-10 02:30:00",t,"",1700000000.5,2500000)`
+		for _, text := range []string{first, first + "\n" + `{"url":"a.com/2"}`} { // by COPY, and with defaults by INSERT
+			server.exec(t, "TRUNCATE exact")
+			mustRun(t, "import", server.url+"?timezone=America/New_York", writeFile(t, "a.jsonl", text), "--table", "exact")
+			equal(t, server.query(t, `SELECT big, at, tag = E'a\tb\\N', mood, score, hits FROM exact WHERE url = 'a.com/1'`), want)
+		}
+		equal(t, server.query(t, "SELECT big > 0, length(tag), mood FROM exact WHERE url = 'a.com/2'"), "(t,36,calm)")
+	})
+	t.Run("no link is cut or dropped", func(t *testing.T) {
+		server.exec(t, `CREATE DOMAIN short AS varchar(20); CREATE TABLE cut (url short, url_hash bytea UNIQUE);
+			CREATE TABLE loose (url text, url_hash bytea); CREATE TABLE picky (url text, url_hash bytea UNIQUE);
+			CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+			CREATE TRIGGER refuse BEFORE INSERT ON picky FOR EACH ROW EXECUTE FUNCTION refuse()`)
+		for table, want := range map[string]string{"cut": "value too long", "loose": "needs a unique index", "picky": "no duplicates"} {
+			mustFail(t, want, "import", server.url, "testdata/pocket.csv", "--table", table)
+		}
+	})
+	t.Run("another program adds a key meanwhile", func(t *testing.T) {
+		cmd := process(t, "import", server.url, "-", "--table", "raced")
+		var out strings.Builder
+		cmd.Stdout = &out
+		stdin, _ := cmd.StdinPipe()
+		noError(t, cmd.Start())
+		_, err := io.WriteString(stdin, manyLinks(12_000))
+		noError(t, err)
+		eventually(t, "the table is made", func() bool { return server.query(t, "SELECT to_regclass('raced') IS NULL") == "(f)" })
+		server.exec(t, "INSERT INTO raced (url, url_key, url_hash) VALUES ('b.com/1', '', substr(sha256('https://b.com/1'), 1, 16))")
+		_, err = io.WriteString(stdin, "https://b.com/1\nhttps://b.com/2\n")
+		noError(t, errors.Join(err, stdin.Close(), cmd.Wait()))
+		equal(t, out.String(), "24002 read: 12001 new, 12001 duplicate, 0 not a URL\n")
+	})
+	t.Run("libpq's options and few rights", func(t *testing.T) {
+		server.exec(t, "CREATE USER bob PASSWORD 'x'; REVOKE TEMP ON DATABASE postgres FROM public; GRANT SELECT, INSERT ON links, _canonurl_keys TO bob")
+		url, file := fmt.Sprintf("postgres://bob:x@db.invalid:%d/postgres?hostaddr=127.0.0.1&keepalives=1", server.port), writeFile(t, "a.txt", "c.com/1")
+		equal(t, mustRun(t, "import", url, file), "1 read: 1 new, 0 duplicate, 0 not a URL\n")
+		mustFail(t, "missing.crt: no such file", "import", url+"&sslmode=verify-full&sslrootcert=missing.crt", file)
+		mustFail(t, "sslcrl is not supported", "import", url+"&sslcrl=a.crl", file)
 	})
 	t.Run("passwords stay out of messages", func(t *testing.T) {
 		address := fmt.Sprintf("127.0.0.1:%d", server.port)
@@ -116,6 +164,7 @@ func TestImportIntoShards(t *testing.T) {
 		shards[0].exec(t, "CREATE UNIQUE INDEX other ON links (length(url))")
 		mustFail(t, "no duplicates", "import", coordinator.url, file)
 		shards[0].exec(t, "DROP INDEX other; ALTER TABLE links DROP CONSTRAINT links_pkey")
+		mustRun(t, "import", coordinator.url, file)
 		mustFail(t, "needs a unique index", "import", coordinator.url, file)
 	})
 }

@@ -83,7 +83,7 @@ func TestImportFollowsTheRulesOfItsTable(t *testing.T) {
 
 	copied := missingDatabase(t)
 	equal(t, mustRun(t, "import", copied, db), "2 read: 2 new, 0 duplicate, 0 not a URL\n")
-	mustFail(t, "--from-table: links", "import", copied, db, "--from-table", "typo")
+	mustFail(t, "--from-table links", "import", copied, db, "--from-table", "typo")
 }
 
 func TestFailedImportChangesNothing(t *testing.T) {
@@ -106,7 +106,7 @@ func TestImportRefusesWhatIsNoDatabaseFile(t *testing.T) {
 		mustFail(t, "expected the path of an SQLite file", "import", db, file)
 	}
 	mustFail(t, "[connection string]", "import", "postgres:/ann:secret@host/db", file)
-	if res := run(t, "", "import", "a.db", file, "--format", "xml"); res.code != exitUsage {
+	if res := run(t, "", "import", "a.db", file, "--format", "yaml"); res.code != exitUsage {
 		t.Errorf("%+v", res)
 	}
 }
@@ -139,9 +139,9 @@ func importAtOnce(t *testing.T, args ...string) int64 {
 	var reports [2]importReport
 	for i := range reports {
 		group.Go(func() error {
-			out, err := process(t, append([]string{"import", "--json"}, args...)...).CombinedOutput()
+			out, err := process(t, append([]string{"import", "--json"}, args...)...).Output()
 			if err != nil {
-				return fmt.Errorf("%w: %s", err, out)
+				return err
 			}
 			return json.Unmarshal(out, &reports[i])
 		})
