@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/canonurl/canonurl/canon/internal/ascii"
 	"github.com/canonurl/canonurl/canon/internal/sites"
@@ -73,13 +72,13 @@ func (b *knowledge) appendEntries(hosts []sites.Host, entries string) (_ []sites
 	for entry := range strings.SplitSeq(strings.TrimPrefix(entries, entryStart), entryStart) {
 		name, text, _ := strings.Cut(strings.TrimRight(entry, ",\r\n"), `":`)
 		b.entries[name] = text
-		site := sync.OnceValue(func() *sites.Site {
+		compile := func() *sites.Site {
 			spec := b.spec(name)
 			site := must(spec.compile())
 			return &site
-		})
+		}
 		names := HostSpec{Also: stringsOf(text, `"also":`), Aliases: stringsOf(text, `"aliases":`), Exact: true, WWW: true}
-		if hosts, err = names.appendHosts(hosts, &sites.Entry{Name: name, Site: site}); err != nil {
+		if hosts, err = names.appendHosts(hosts, &sites.Entry{Name: name, Compile: compile}); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
@@ -108,7 +107,9 @@ func (b *knowledge) spec(name string) HostSpec {
 }
 
 // isTracker reports whether the built-in lists drop a parameter on every host.
-func isTracker(name, value string) bool { return builtin.general.Judge(name, value) == sites.Drop }
+func isTracker(name, value string) bool {
+	return builtin.general.Judge(sites.HintOf(name), name, value) == sites.Drop
+}
 
 // Builtin returns what is built in for a host, or for the host of a URL, as one entry that replaces it.
 // Compiled as it is, that gives the default keys. If nothing is built in, the entry is empty and lacks Replace.

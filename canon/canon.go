@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 
 	"github.com/canonurl/canonurl/canon/internal/ascii"
+	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
 // Version is the number of the key format. It rises only when a release changes some key.
@@ -34,28 +35,44 @@ const usualLength = 256
 
 // URL returns the key of raw, which is ASCII, or an [*Error] if it has none.
 func (r *Rules) URL(raw string) (string, error) {
-	k := keyer{rules: r}
-	defer k.Release()
-	if reason := k.makeKey(raw); reason != "" {
-		return "", &Error{raw, reason}
+	var room [usualLength]byte
+	dst := room[:0]
+	if len(raw) > len(room) {
+		var scratch ascii.Scratch
+		defer scratch.Release()
+		dst = scratch.Begin()
 	}
-	var key []byte
-	if k.Size() <= usualLength {
-		key = k.Append(make([]byte, 0, usualLength))
-	} else {
-		key = ascii.Bytes(k.Text())
+	key, err := r.Append(dst, raw)
+	return stringOf(key, raw), err
+}
+
+// stringOf returns result as a string, without allocating if raw starts with it.
+func stringOf(result []byte, raw string) string {
+	if len(result) <= len(raw) && raw[:len(result)] == string(result) {
+		return raw[:len(result)]
 	}
-	if len(key) <= len(raw) && raw[:len(key)] == string(key) {
-		return raw[:len(key)], nil
-	}
-	return string(key), nil
+	return string(result)
 }
 
 // Append appends the key of raw to dst. If there is none, it returns dst and an [*Error].
 // With room in dst, a key for an ASCII host costs no allocation.
 func (r *Rules) Append(dst []byte, raw string) ([]byte, error) {
+	scan := whatwg.ScanWeb(raw)
+	switch scheme, host, rest := r.quickKey(raw, scan); {
+	case rest == "":
+		return r.appendByRules(dst, raw, scan)
+	case scheme == "":
+		return append(dst, rest...), nil
+	case host == "":
+		return append(append(dst, "https://"...), rest...), nil
+	default:
+		return append(append(append(dst, "https://"...), host...), rest...), nil
+	}
+}
+
+func (r *Rules) appendByRules(dst []byte, raw string, scan whatwg.Scan) ([]byte, error) {
 	k := keyer{rules: r}
-	if reason := k.makeKey(raw); reason != "" {
+	if reason := k.makeKey(raw, scan); reason != "" {
 		k.Release()
 		return dst, &Error{raw, reason}
 	}

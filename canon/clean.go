@@ -22,22 +22,22 @@ func AppendClean(dst []byte, raw string) ([]byte, error) { return defaultRules.A
 // A signed URL stays whole. A parameter goes only if a rule names it, or the user's Only list lacks it;
 // one that a key drops just because the page has no known use for it stays, as it may be a gift token.
 func (r *Rules) Clean(raw string) (string, error) {
-	k := keyer{rules: r, cleaning: true}
-	defer k.Release()
-	link, reason := k.clean(raw)
-	switch {
-	case reason != "":
-		return "", &Error{raw, reason}
-	case strings.HasPrefix(raw, link):
-		return raw[:len(link)], nil
-	}
-	return strings.Clone(link), nil
+	link, err := r.AppendClean(make([]byte, 0, usualLength), raw)
+	return stringOf(link, raw), err
 }
 
 // AppendClean appends what [Rules.Clean] returns to dst. If raw has no key, it returns dst and an [*Error].
 func (r *Rules) AppendClean(dst []byte, raw string) ([]byte, error) {
+	scan := whatwg.ScanWeb(raw)
+	if _, _, rest := r.quickKey(raw, scan); rest != "" {
+		return append(dst, raw...), nil
+	}
+	return r.appendCleanByRules(dst, raw, scan)
+}
+
+func (r *Rules) appendCleanByRules(dst []byte, raw string, scan whatwg.Scan) ([]byte, error) {
 	k := keyer{rules: r, cleaning: true}
-	link, reason := k.clean(raw)
+	link, reason := k.clean(raw, scan)
 	dst = append(dst, link...)
 	k.Release()
 	if reason != "" {
@@ -54,13 +54,13 @@ type noise struct {
 }
 
 // clean runs the rules of the key, which note the noise where they would remove it, and then cuts that out of the text.
-func (k *keyer) clean(raw string) (string, Reason) {
+func (k *keyer) clean(raw string, scan whatwg.Scan) (string, Reason) {
 	if len(raw) > MaxLength/3 { // escaping could make its key too long
 		if _, err := k.rules.URL(raw); err != nil {
 			return "", err.(*Error).Reason
 		}
 	}
-	if reason := k.read(raw); reason != "" {
+	if reason := k.readScanned(raw, scan); reason != "" {
 		return "", reason
 	}
 	first := k.source.url

@@ -137,6 +137,7 @@ func (p *Params) compileLists(fragments string) (l sites.Scope, err error) {
 	if p.Only != nil && l.Only == nil {
 		l.Only = sites.NewNames(nil, false)
 	}
+	l.Prepare()
 	l.Fragments, err = choose[sites.FragmentPolicy]("fragments", fragments, fragmentPolicyNames)
 	return l, err
 }

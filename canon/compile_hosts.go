@@ -30,7 +30,7 @@ func (s *Spec) compileHosts() (*sites.Index, error) {
 			err = spec.normalizeNames()
 		}
 		if err == nil {
-			hosts, err = spec.appendHosts(hosts, &sites.Entry{Name: name, Site: func() *sites.Site { return &site }})
+			hosts, err = spec.appendHosts(hosts, &sites.Entry{Name: name, Compile: func() *sites.Site { return &site }})
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%.100s: %w", name, err)

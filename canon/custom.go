@@ -67,7 +67,7 @@ func (k *keyer) mayMoveTo(name string) bool {
 
 // byOwnLists returns Keep, Drop or Undecided.
 func (k *keyer) byOwnLists(name, value string) sites.Verdict {
-	verdict := k.own.judge(&k.rules.general, name, value)
+	verdict := k.own.judge(&k.rules.general, sites.HintOf(name), name, value)
 	if verdict == sites.Unlisted {
 		return sites.Drop
 	}
@@ -76,7 +76,7 @@ func (k *keyer) byOwnLists(name, value string) sites.Verdict {
 
 // dropsEverywhere reports whether the user's general lists drop p.
 func (k *keyer) dropsEverywhere(p *pair) bool {
-	return k.rules.custom && !k.isCompound(p) && k.rules.general.Judge(p.name, p.value()) == sites.Drop
+	return k.rules.custom && !k.isCompound(p) && k.rules.general.Judge(p.hint, p.name, p.value()) == sites.Drop
 }
 
 // applyOwnRulesOnly is a round under the strict profile, which has no built-in knowledge and leaves the pairs

@@ -28,8 +28,9 @@ func Explain(raw string) Explanation { return defaultRules.Explain(raw) }
 func (r *Rules) Explain(raw string) Explanation {
 	steps := []Step{}
 	k := keyer{rules: r, steps: &steps}
+	k.Thorough = true
 	defer k.Release()
-	if reason := k.makeKey(raw); reason != "" {
+	if reason := k.makeKey(raw, whatwg.Scan{}); reason != "" {
 		return Explanation{Reason: reason}
 	}
 	return Explanation{Key: strings.Clone(k.Text()), Steps: steps}

@@ -50,8 +50,18 @@ const (
 // maxRedirects bounds the work on wrappers within wrappers.
 const maxRedirects = 8
 
-func (k *keyer) makeKey(raw string) Reason {
-	if reason := k.read(raw); reason != "" {
+// readScanned is read for text whose scan, which may be zero, is at hand.
+func (k *keyer) readScanned(raw string, scan whatwg.Scan) Reason {
+	if scan.HostEnd == 0 || len(raw) > MaxLength || isUnusual(raw[len(raw)-1]) && endsInPadding(raw) {
+		return k.read(raw)
+	}
+	k.source.url = raw
+	k.ParseScanned(raw, scan)
+	return ""
+}
+
+func (k *keyer) makeKey(raw string, scan whatwg.Scan) Reason {
+	if reason := k.readScanned(raw, scan); reason != "" {
 		return reason
 	}
 	first := k.source
@@ -135,8 +145,11 @@ func (k *keyer) applyRounds() bool {
 
 // applyRulesToPairs finds room for the query's pairs, on the stack if they are few.
 func (k *keyer) applyRulesToPairs() outcome {
-	const few = 4
-	if !k.MayHold(whatwg.Ampersand) || strings.Count(k.Query, "&") < few {
+	const few = 8
+	if !k.MayHold(whatwg.Ampersand) {
+		return k.applyRules(make([]pair, 0, 1))
+	}
+	if strings.Count(k.Query, "&") < few {
 		return k.applyRules(make([]pair, 0, few))
 	}
 	list := borrowPairs(k.Query)

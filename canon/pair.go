@@ -2,11 +2,13 @@ package canon
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/canonurl/canonurl/canon/internal/ascii"
+	"github.com/canonurl/canonurl/canon/internal/sites"
 	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
@@ -14,6 +16,7 @@ import (
 type pair struct {
 	text    string // the whole pair, which may lack "="
 	name    string // decoded
+	hint    sites.Hint
 	valueAt int32
 	place   int32 // among all that "&" separates in the query, from 0
 }
@@ -46,7 +49,7 @@ func returnPairs(list *[]pair) {
 	}
 }
 
-var irregular = ascii.Of("%;+")
+var nameEnd = ascii.Of("=%+")
 
 // splitQuery appends the query's pairs to pairs, but for empty ones.
 func (k *keyer) splitQuery(pairs []pair) []pair {
@@ -56,8 +59,7 @@ func (k *keyer) splitQuery(pairs []pair) []pair {
 			whole = before(whole, '&')
 		}
 		rest = rest[1+len(whole):]
-		isIrregular := k.MayHold(whatwg.Percent|whatwg.Semicolon|whatwg.Plus) && irregular.Any(whole)
-		if isIrregular {
+		if k.MayHold(whatwg.Percent | whatwg.Semicolon) {
 			whole = k.normalizePair(whole)
 		}
 		if whole == "" {
@@ -65,35 +67,41 @@ func (k *keyer) splitQuery(pairs []pair) []pair {
 			continue
 		}
 		equals := 0
-		for equals < len(whole) && whole[equals] != '=' {
+		for equals < len(whole) && !nameEnd.Has(whole[equals]) {
 			equals++
+		}
+		name := whole[:equals]
+		if equals < len(whole) && whole[equals] != '=' {
+			equals = len(before(whole, '='))
+			name = k.decodeForm(whole[:equals])
 		}
 		pairs = append(pairs, pair{})
 		p := &pairs[len(pairs)-1]
-		p.text, p.name, p.valueAt, p.place = whole, whole[:equals], int32(min(equals+1, len(whole))), place
-		if isIrregular {
-			p.name = k.decodeForm(p.name)
-		}
+		p.text, p.name, p.hint, p.valueAt, p.place = whole, name, sites.HintOf(name), int32(min(equals+1, len(whole))), place
 	}
 	return pairs
 }
 
 func (k *keyer) normalizePair(whole string) string {
-	if normalLength(whole, rawInValue) < len(whole) { // a name has fewer raw bytes, so this covers it
+	if normal := normalLength(whole, rawInValue); normal < len(whole) { // a name has fewer raw bytes, so this covers it
+		b := append(k.Begin(), whole[:normal]...)
 		name := before(whole, '=')
-		b := appendNormalized(k.Begin(), name, rawInName)
-		k.set("escapes", &whole, k.End(appendNormalized(b, whole[len(name):], rawInValue)))
+		if normal < len(name) {
+			b, normal = appendNormalized(b, name[normal:], rawInName), len(name)
+		}
+		k.set("escapes", &whole, k.End(appendNormalized(b, whole[normal:], rawInValue)))
 	}
-	for {
+	for strings.HasPrefix(whole, "amp") {
 		rest, found := strings.CutPrefix(whole, "amp;")
 		if !found {
 			if rest, found = strings.CutPrefix(whole, "amp%3B"); !found {
-				return whole
+				break
 			}
 		}
 		whole = rest
 		k.note("html-ampersand", "&amp;")
 	}
+	return whole
 }
 
 // before returns s up to its first separator, or all of it.
@@ -120,14 +128,17 @@ func (k *keyer) joinQuery(pairs []pair) {
 			p.name = before(p.name, '[')
 		}
 	}
-	if !isSorted(pairs) {
-		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(strings.Compare(a.name, b.name), int(a.place-b.place)) })
+	b := k.Begin()
+	start := len(b)
+	if isSorted(pairs) {
+		for i := range pairs {
+			b = append(append(b, '&'), pairs[i].text...)
+		}
+	} else {
+		b = appendSorted(b, pairs, k.Thorough)
 		k.note("order", "parameters sorted by name")
 	}
-	b, delimiter := k.Begin(), byte('?')
-	for i := range pairs {
-		b, delimiter = append(append(b, delimiter), pairs[i].text...), '&'
-	}
+	b[start] = '?'
 	k.Query = k.End(b)
 }
 
@@ -138,4 +149,30 @@ func isSorted(pairs []pair) bool {
 		}
 	}
 	return true
+}
+
+// appendSorted appends "&" and each pair, in the order of their names.
+func appendSorted(b []byte, pairs []pair, thorough bool) []byte {
+	// Up to a point, it is several times faster to insert indexes by the first eight bytes of each name.
+	const few = 64
+	if len(pairs) > few || thorough {
+		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(strings.Compare(a.name, b.name), int(a.place-b.place)) })
+		for i := range pairs {
+			b = append(append(b, '&'), pairs[i].text...)
+		}
+		return b
+	}
+	var heads [few]uint64
+	var order [few]uint8
+	for i := range pairs {
+		head, at := bits.ReverseBytes64(ascii.FirstWord(pairs[i].name)), i
+		for ; at > 0 && (heads[at-1] > head || heads[at-1] == head && pairs[order[at-1]].name > pairs[i].name); at-- {
+			heads[at], order[at] = heads[at-1], order[at-1]
+		}
+		heads[at], order[at] = head, uint8(i)
+	}
+	for _, i := range order[:len(pairs)] {
+		b = append(append(b, '&'), pairs[i].text...)
+	}
+	return b
 }

@@ -69,7 +69,7 @@ func (f *queryFilter) byDefault(p *pair) (verdict sites.Verdict, rule string) {
 			return verdict, "custom"
 		}
 	}
-	verdict = f.layer.judge(&builtin.general, name, value)
+	verdict = f.layer.judge(&builtin.general, p.hint, name, value)
 	switch {
 	case verdict == sites.Keep:
 		return sites.Undecided, ""
@@ -78,7 +78,7 @@ func (f *queryFilter) byDefault(p *pair) (verdict sites.Verdict, rule string) {
 			return sites.Drop, "tracker"
 		}
 		return sites.Drop, "site-parameter"
-	case f.isPublisher() && sites.PublisherTrackers.Match(name, value) && (name != "ref" || !f.isAPI()):
+	case f.isPublisher() && sites.PublisherTrackers.MatchHinted(p.hint, name, value) && (name != "ref" || !f.isAPI()):
 		return sites.Drop, "site-parameter"
 	}
 	general, rule := f.byGeneralRules(p)
@@ -94,13 +94,14 @@ func (f *queryFilter) byDefault(p *pair) (verdict sites.Verdict, rule string) {
 }
 
 // judge asks the layer's lists, the nearest first. What an "only" list lacks, a wider list may still keep or drop.
-func (l *layer) judge(general *sites.Site, name, value string) sites.Verdict {
+func (l *layer) judge(general *sites.Site, hint sites.Hint, name, value string) sites.Verdict {
 	result := sites.Undecided
-	for _, lists := range l.lists(general) {
-		if lists == nil {
+	scopes := l.lists(general)
+	for _, scope := range &scopes {
+		if scope == nil || !scope.MayJudge(hint) {
 			continue
 		}
-		switch verdict := lists.Judge(name, value); verdict {
+		switch verdict := scope.Judge(hint, name, value); verdict {
 		case sites.Keep, sites.Drop:
 			return verdict
 		case sites.Unlisted:

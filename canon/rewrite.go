@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,28 +15,36 @@ func (k *keyer) rewrite(page *sites.Page, isOwn bool, pairs []pair, captures *si
 	if !ok {
 		return settled
 	}
-	address, added, _ := strings.Cut(k.End(b), "?")
+	written := k.End(b)
+	address := before(written, '?')
+	added := written[min(len(address)+1, len(written)):]
 	host := before(address, '/')
 	path, oldPath := strings.TrimRight(address[len(host):], "/"), strings.TrimRight(k.Path, "/")
-	if host == "" {
-		host = k.Host
-	}
+	oldHost := k.Host
+	host = cmp.Or(host, oldHost)
 	rest, captured := k.withoutCaptured(page, pairs)
 	if host == k.Host && path == oldPath && added == captured || host != k.Host && !isOwn && !k.mayMoveTo(host) {
 		return settled
 	}
-	k.set("site-host", &k.Host, host)
-	k.set("site-path", &k.Path, k.Join(path, k.Path[len(oldPath):]))
 	if captured != "" || path == oldPath {
 		k.noteChange("site-query", captured, added)
 	}
+	if slashes := k.Path[len(oldPath):]; slashes != "" { // which only the strict profile has left
+		path = k.Join(path, slashes)
+	}
+	k.set("site-host", &k.Host, host)
+	k.set("site-path", &k.Path, path)
 	switch {
+	case added == "" && captured == "" && rest != "":
 	case added != "" && rest != "":
-		k.Query = k.Join("?", added, "&", rest)
+		k.SetQuery(k.Join("?", added, "&", rest))
 	case added != "" || rest != "":
 		k.Query = k.Join("?", added, rest)
 	default:
 		k.Query = ""
+	}
+	if !k.Thorough && k.Size() <= MaxLength && k.Path != "" && host == oldHost && k.Admit(written) {
+		return redirected
 	}
 	// A capture can bring any bytes, such as "..", so the new URL is parsed like any other.
 	if k.Size() > MaxLength || k.Parse(k.Text(), nil) != "" {

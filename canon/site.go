@@ -43,13 +43,8 @@ func (k *keyer) applyKnownSite(pairs []pair) outcome {
 			}
 		}
 	}
-	if k.site == nil && !builtin.general.HasPages(k.isBare()) {
-		return settled
-	}
 	return k.applyPages(&k.layer, &builtin.general, subdomain, pairs)
 }
-
-func (k *keyer) isBare() bool { return len(k.Query)+len(k.Fragment) == 0 }
 
 // applyHost gives the URL the site's scheme and host, and reports whether the host changed.
 func (k *keyer) applyHost(site *sites.Site, host *sites.Host, subdomain string) (moved bool) {
@@ -72,8 +67,7 @@ func (k *keyer) applyHost(site *sites.Site, host *sites.Host, subdomain string) 
 
 // applyPages finds the kind of page among those of the layer's site, or else of general, and acts on it.
 func (k *keyer) applyPages(l *layer, general *sites.Site, subdomain string, pairs []pair) outcome {
-	bare := k.isBare()
-	onSite, onAnyHost := l.site != nil && l.site.HasPages(bare), general.HasPages(bare)
+	onSite, onAnyHost := l.site != nil && l.site.HasPages(), k.Thorough || pagesMayMatter(general, pairs)
 	if !onSite && !onAnyHost {
 		return settled
 	}
@@ -102,14 +96,27 @@ func (k *keyer) applyPages(l *layer, general *sites.Site, subdomain string, pair
 	return settled
 }
 
+func pagesMayMatter(general *sites.Site, pairs []pair) bool {
+	for i := range pairs {
+		if general.PagesList(pairs[i].hint) {
+			return true
+		}
+	}
+	return general.PagesDoMore()
+}
+
 func (k *keyer) findPage(site *sites.Site, pairs []pair, captures *sites.Captures) *sites.Page {
 	path := k.Path
 	if k.profile == strict {
 		path = strings.TrimRight(path, "/")
 	}
+	var outline sites.Outline
+	if !k.Thorough {
+		outline = sites.OutlineOf(path)
+	}
 	for next := 0; ; {
 		var page *sites.Page
-		if page, next = site.NextPage(path, k.isBare(), next, captures); page == nil || len(page.Needs) == 0 {
+		if page, next = site.NextPage(path, outline, next, captures); page == nil || len(page.Needs) == 0 {
 			return page
 		}
 		if k.sawNeeds = true; meetsNeeds(page, pairs, captures) {
@@ -124,7 +131,7 @@ func meetsNeeds(page *sites.Page, pairs []pair, captures *sites.Captures) bool {
 	for i := range page.Needs {
 		need, met, count := &page.Needs[i], false, 0
 		for j := range pairs {
-			if p := &pairs[j]; p.name == need.Name {
+			if p := &pairs[j]; p.hint == need.Hint && p.name == need.Name {
 				count++
 				met = met || !(need.Captures && strings.Contains(p.text, ";")) && need.Accepts(p.value(), captures)
 			}

@@ -16,8 +16,11 @@ func Word(s string, i int) uint64 {
 	return binary.LittleEndian.Uint64(Bytes(s)[i:])
 }
 
-// ShortWord is Word for a string of fewer than eight bytes.
-func ShortWord(s string) (w uint64) {
+// FirstWord returns the first eight bytes of s, with zeros for those that it lacks.
+func FirstWord(s string) (w uint64) {
+	if len(s) >= 8 {
+		return Word(s, 0)
+	}
 	for i, c := range []byte(s) {
 		w |= uint64(c) << (8 * i & 63)
 	}
@@ -34,16 +37,3 @@ func Bit(b bool) (bit int) {
 	}
 	return bit
 }
-
-// Run returns a+b+c without copying, if they are slices of whole that follow one another.
-func Run(whole, a, b, c string) (string, bool) {
-	start, size := address(a), len(a)+len(b)+len(c)
-	offset := start - address(whole)
-	if offset > uintptr(len(whole)) || size > len(whole)-int(offset) ||
-		b != "" && address(b) != start+uintptr(len(a)) || c != "" && address(c) != start+uintptr(size-len(c)) {
-		return "", false
-	}
-	return whole[offset:][:size], true
-}
-
-func address(s string) uintptr { return uintptr(unsafe.Pointer(unsafe.StringData(s))) }

@@ -4,14 +4,29 @@ import (
 	"fmt"
 	"math/bits"
 	"strings"
+	"sync/atomic"
 
 	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
 // Entry is the rules that some hosts share.
 type Entry struct {
-	Site func() *Site // a function, so that a built-in site is compiled only when a URL needs it
-	Name string       // as the rules write it
+	Name    string       // as the rules write it
+	Compile func() *Site // called when a URL first needs the entry
+	site    atomic.Pointer[Site]
+}
+
+// Site returns the compiled rules, which are the same on every call.
+func (e *Entry) Site() *Site {
+	if site := e.site.Load(); site != nil {
+		return site
+	}
+	return e.compile()
+}
+
+func (e *Entry) compile() *Site {
+	e.site.CompareAndSwap(nil, e.Compile())
+	return e.site.Load()
 }
 
 // Host is one name under which an entry is found.
@@ -24,8 +39,10 @@ type Host struct {
 	// WWW makes the pattern match with or without "www.".
 	WWW bool
 
-	name        string // Pattern without its stars, and without "www." if that is optional
-	first, last uint64 // the first and last eight bytes of name, which nearly always make up all of it
+	isAlias, isWild bool
+	size            int    // of Pattern without its stars
+	name            string // Pattern without its stars, and without "www." if that is optional
+	first, last     uint64 // the first and last eight bytes of name, which nearly always make up all of it
 }
 
 // Moves reports whether keys use another name for host, which Lookup found as h and subdomain.
@@ -33,10 +50,10 @@ func (h *Host) Moves(host, subdomain string) bool {
 	switch {
 	case h.Home == "":
 		return false
-	case h.Home != h.Pattern:
+	case h.isAlias:
 		return true
 	}
-	return len(host) != len(subdomain)+len(strings.TrimLeft(h.Home, "*")) // they differ by "www." or not at all
+	return len(host) != len(subdomain)+h.size // they differ by "www." or not at all
 }
 
 // Index finds the entry for a host. It is an open-addressed table: every URL is looked up, and with a Go map
@@ -58,7 +75,9 @@ func NewIndex(hosts []Host) (*Index, error) {
 	x := &Index{hosts: hosts, slots: make([]uint32, 1<<size), wildEndings: make([]bool, 1<<size), shift: uint8(64 - size), endingMask: ^uint64(0)}
 	for i := range hosts {
 		h := &hosts[i]
-		if h.name = strings.TrimLeft(h.Pattern, "*"); h.WWW {
+		h.name = strings.TrimLeft(h.Pattern, "*")
+		h.size, h.isWild, h.isAlias = len(h.name), h.name != h.Pattern, h.Home != h.Pattern
+		if h.WWW {
 			h.name = WithoutWWW(h.name)
 		}
 		h.first, h.last = ends(h.name)
@@ -85,7 +104,7 @@ func NewIndex(hosts []Host) (*Index, error) {
 // ends returns the first and the last eight bytes of name. The last byte is the highest of last.
 func ends(name string) (first, last uint64) {
 	if len(name) < 8 {
-		first = ascii.ShortWord(name)
+		first = ascii.FirstWord(name)
 		return first, first << (8 * (8 - len(name)))
 	}
 	return ascii.Word(name, 0), ascii.Word(name, len(name)-8)
@@ -131,7 +150,7 @@ func (x *Index) Lookup(host string) (h *Host, subdomain string) {
 	}
 	first, last := ends(bare)
 	if slot := *x.slotOf(bare, first, last); slot != 0 {
-		if h := &x.hosts[slot-1]; h.Pattern[0] != '*' && (h.WWW || len(bare) == len(host)) {
+		if h := &x.hosts[slot-1]; !h.isWild && (h.WWW || len(bare) == len(host)) {
 			return h, ""
 		}
 	}

@@ -12,8 +12,7 @@ import (
 // Names is a set of words or parameters. An entry is a name or "name=value"; either may end in "*" to match
 // all that starts with it. A nil *Names is empty.
 type Names struct {
-	// lengths has, for each bucket, a bit for each length that an entry can match. Most lookups end here.
-	lengths [buckets]uint32
+	filter filter
 	// entries are sorted by bucket. Those of bucket b are entries[starts[b]:starts[b+1]].
 	entries []entry
 	starts  [buckets + 1]int32
@@ -23,6 +22,7 @@ type Names struct {
 }
 
 type entry struct {
+	lengths                     uint32 // as in a filter
 	name, value                 string
 	nameIsPrefix, valueIsPrefix bool
 }
@@ -39,6 +39,9 @@ func NewNames(entries []string, anyCase bool) *Names {
 		e.name, e.nameIsPrefix = strings.CutSuffix(name, "*")
 		e.value, e.valueIsPrefix = strings.CutSuffix(value, "*")
 		e.valueIsPrefix = e.valueIsPrefix || !hasValue
+		if e.lengths = lengthBit(e.name); e.nameIsPrefix {
+			e.lengths = -e.lengths // and all above
+		}
 		if e.nameIsPrefix && len(e.name) < 2 {
 			n.short = append(n.short, e)
 		} else {
@@ -47,17 +50,13 @@ func NewNames(entries []string, anyCase bool) *Names {
 	}
 	slices.SortFunc(n.entries, func(a, b entry) int { return bucket(a.name) - bucket(b.name) })
 	for _, e := range n.entries {
-		lengths := lengthBit(e.name)
-		if e.nameIsPrefix {
-			lengths = -lengths // and all above
-		}
-		n.lengths[bucket(e.name)] |= lengths
+		n.filter[bucket(e.name)] |= e.lengths
 		n.starts[bucket(e.name)+1]++
 	}
-	for i := range n.lengths {
+	for i := range n.filter {
 		n.starts[i+1] += n.starts[i]
 		if n.short != nil {
-			n.lengths[i] = ^uint32(0)
+			n.filter[i] = ^uint32(0)
 		}
 	}
 	return n
@@ -72,6 +71,38 @@ func bucket(name string) int {
 
 func lengthBit(name string) uint32 { return 1 << (min(len(name), 31) & 31) }
 
+// filter has, for each bucket, a bit for each length that a name can have and still match. Most lookups end there.
+type filter [buckets]uint32
+
+// Hint is a name's place in a filter. It is worked out once for all the lists that are asked about the name.
+type Hint struct {
+	bucket uint8
+	length uint32
+}
+
+// HintOf returns the hint of a name. That of the empty name passes no filter.
+func HintOf(name string) Hint {
+	if name == "" {
+		return Hint{}
+	}
+	return Hint{uint8(bucket(name)), lengthBit(name)}
+}
+
+func (f *filter) passes(h Hint) bool { return f[h.bucket%buckets]&h.length != 0 }
+
+func (f *filter) add(lists ...*Names) {
+	for _, n := range lists {
+		for i := 0; n != nil && i < buckets; i++ {
+			f[i] |= n.filter[i]
+		}
+	}
+}
+
+// MatchHinted is Match for a name whose hint is known.
+func (n *Names) MatchHinted(h Hint, name, value string) bool {
+	return n != nil && n.filter.passes(h) && n.match(name, value)
+}
+
 // Has reports whether name is in the set, with no value.
 func (n *Names) Has(name string) bool { return n.Match(name, "") }
 
@@ -83,14 +114,15 @@ func (n *Names) match(name, value string) bool {
 		return false
 	}
 	b := bucket(name)
-	return n.lengths[b]&lengthBit(name) != 0 &&
+	return n.filter[b]&lengthBit(name) != 0 &&
 		(n.matchAny(n.entries[n.starts[b]:n.starts[b+1]], name, value) || n.short != nil && n.matchAny(n.short, name, value))
 }
 
 func (n *Names) matchAny(entries []entry, name, value string) bool {
+	length := lengthBit(name)
 	for i := range entries {
 		e := &entries[i]
-		if (e.nameIsPrefix || len(name) == len(e.name)) && (e.valueIsPrefix || len(value) == len(e.value)) &&
+		if e.lengths&length != 0 && (e.nameIsPrefix || len(name) == len(e.name)) && (e.valueIsPrefix || len(value) == len(e.value)) &&
 			(startsWith(name, e.name) || n.anyCase && startsWithInAnyCase(name, e.name)) && startsWith(value, e.value) {
 			return true
 		}

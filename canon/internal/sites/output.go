@@ -131,6 +131,33 @@ func (p *Page) parseReference(text string, at place) (outputPart, error) {
 	return part, nil
 }
 
+// onlyFolds reports whether the output writes again what t matched, but for lowering the case of captures.
+func (o *Output) onlyFolds(t *template) bool {
+	var markers Captures
+	for i := range markers {
+		markers[i] = fmt.Sprint("{", i, "}")
+	}
+	marker := func(p *placeholder) string {
+		switch {
+		case p == nil:
+			return ""
+		case p.capture == noCapture:
+			return "{lost}"
+		}
+		return markers[p.capture]
+	}
+	var matched string
+	for _, step := range t.steps {
+		s := step.segment
+		matched += step.literal + s.prefix + marker(s.first) + s.middle + marker(s.second) + s.suffix
+	}
+	if matched += t.end; t.open {
+		matched += "/" + marker(&placeholder{capture: t.rest})
+	}
+	written, _ := o.Append(nil, &markers)
+	return string(written) == matched && !slices.ContainsFunc(o.parts, func(part outputPart) bool { return part.filters&^lowerCase != 0 })
+}
+
 // Append appends the address. It reports false if a capture that belongs in the host cannot be part of one.
 func (o *Output) Append(b []byte, captures *Captures) ([]byte, bool) {
 	for i := range o.parts {
@@ -151,6 +178,9 @@ func (o *Output) Append(b []byte, captures *Captures) ([]byte, bool) {
 func (p *outputPart) appendFiltered(b []byte, text string) []byte {
 	if p.filters&withoutMark != 0 {
 		text = strings.TrimPrefix(text, "?")
+	}
+	if p.filters == lowerCase && p.escape == nil && !ascii.Upper.Any(text) {
+		return append(b, text...)
 	}
 	for i := 0; i < len(text); i++ {
 		c := text[i]

@@ -28,6 +28,7 @@ type Page struct {
 // Need is a parameter that a page must have.
 type Need struct {
 	Name     string
+	Hint     Hint
 	Captures bool // part of its value is captured
 	value    segment
 }
@@ -96,7 +97,7 @@ func (p *Page) addNeed(text string) error {
 		return err
 	}
 	p.captures.inQuery |= p.captures.bound &^ (1<<(firstNamed+inPath) - 1)
-	p.Needs = append(p.Needs, Need{name, len(p.captures.names) > inPath, pattern})
+	p.Needs = append(p.Needs, Need{name, HintOf(name), len(p.captures.names) > inPath, pattern})
 	return nil
 }
 
@@ -107,6 +108,9 @@ func (p *Page) RewriteTo(address string, spell func(string) string) (err error) 
 	}
 	if p.To, err = p.parseOutput(address, inHost, spell); err != nil {
 		return fmt.Errorf("to %.100q: %w", address, err)
+	}
+	for i := range p.templates {
+		p.templates[i].onlyFolds = p.To.onlyFolds(&p.templates[i])
 	}
 	return nil
 }

@@ -1,12 +1,18 @@
 package sites
 
-import "strings"
-
 // Scope holds the compiled lists of a site or of one kind of page. Any of them may be nil.
 type Scope struct {
 	Drop, Keep, Only, Loose, Access, DropFragments *Names
 	Fragments                                      FragmentPolicy
+
+	judged filter // of Drop, Keep and Only
 }
+
+// Prepare must be called once the lists are set.
+func (s *Scope) Prepare() { s.judged.add(s.Drop, s.Keep, s.Only) }
+
+// MayJudge reports false only if Judge would return Undecided.
+func (s *Scope) MayJudge(h Hint) bool { return s.judged.passes(h) || s.Only != nil }
 
 // Verdict is what lists say of a parameter.
 type Verdict uint8
@@ -20,11 +26,11 @@ const (
 )
 
 // Judge returns the verdict on a parameter. Keep and Only beat Drop.
-func (s *Scope) Judge(name, value string) Verdict {
+func (s *Scope) Judge(h Hint, name, value string) Verdict {
 	switch {
-	case s.Keep.Match(name, value) || s.Only.Match(name, value):
+	case s.Keep.MatchHinted(h, name, value) || s.Only.MatchHinted(h, name, value):
 		return Keep
-	case s.Drop.Match(name, value):
+	case s.Drop.MatchHinted(h, name, value):
 		return Drop
 	case s.Only != nil:
 		return Unlisted
@@ -60,32 +66,70 @@ type Site struct {
 	HTTPS, Publisher, Replace bool
 
 	templates []template
-	// The first forBareURLs templates are all that can change a URL with no query and no fragment.
-	forBareURLs int
+	outlines  []Outline // of templates
+	// movers are the templates that can change a URL with no query and no fragment. folders only change letter case.
+	movers, folders []template
+	// listed passes the parameters that the pages list. Unless pagesDoMore, the pages matter only to those.
+	listed      filter
+	pagesDoMore bool
 }
 
 // Add appends a kind of page, which is tried after those added before.
 func (s *Site) Add(page *Page) {
-	s.templates = append(s.templates, page.templates...)
-	if len(page.Needs) == 0 && (page.To != nil || page.IsWrapper()) {
-		s.forBareURLs = len(s.templates)
+	acts := page.To != nil || page.IsWrapper()
+	for _, t := range page.templates {
+		s.templates, s.outlines = append(s.templates, t), append(s.outlines, t.outline)
+		switch {
+		case !acts || len(page.Needs) > 0:
+		case t.onlyFolds:
+			s.folders = append(s.folders, t)
+		default:
+			s.movers = append(s.movers, t)
+		}
 	}
+	s.listed.add(page.Drop, page.Keep, page.Loose, page.Access)
+	s.pagesDoMore = s.pagesDoMore || acts || page.Only != nil || page.Article ||
+		page.FromFragment != nil || page.DropFragments != nil || page.Fragments != 0
 }
 
-// HasPages reports whether any of the site's pages can change a URL. A bare one has no query and no fragment.
-func (s *Site) HasPages(bare bool) bool { return s.forBareURLs > 0 || !bare && len(s.templates) > 0 }
+// HasPages reports whether any kind of page is known.
+func (s *Site) HasPages() bool { return len(s.templates) > 0 }
+
+// PagesDoMore reports whether the pages can matter to a URL that has no parameter for which PagesList is true.
+func (s *Site) PagesDoMore() bool { return s.pagesDoMore }
+
+// PagesList reports false only if no page lists the parameter.
+func (s *Site) PagesList(h Hint) bool { return s.listed.passes(h) }
+
+// MayMove reports false only if no page changes a URL with this path, and no query or fragment.
+// path has no trailing slash.
+func (s *Site) MayMove(path string, hasUpper bool) bool {
+	return len(s.movers)+len(s.folders) > 0 && s.mayMove(path, hasUpper)
+}
+
+func (s *Site) mayMove(path string, hasUpper bool) bool {
+	if len(s.movers) == 0 && !hasUpper {
+		return false
+	}
+	outline := OutlineOf(path)
+	return matchesAny(s.movers, path, outline) || hasUpper && matchesAny(s.folders, path, outline)
+}
+
+func matchesAny(templates []template, path string, outline Outline) bool {
+	for i := range templates {
+		if t := &templates[i]; t.outline.covers(outline) && t.match(path, nil) {
+			return true
+		}
+	}
+	return false
+}
 
 // NextPage returns the first kind of page that path fits, from position start on, and the position after it.
-// The page is nil if there is none. path has no trailing slash.
-func (s *Site) NextPage(path string, bare bool, start int, captures *Captures) (page *Page, next int) {
-	templates := s.templates
-	if bare {
-		templates = templates[:s.forBareURLs]
-	}
-	depth := strings.Count(path, "/")
-	for i := start; i < len(templates); i++ {
-		if t := &templates[i]; (depth == t.depth || t.open && depth > t.depth) && t.match(path, captures) {
-			return t.page, i + 1
+// The page is nil if there is none. path has no trailing slash, and outline is its own or zero.
+func (s *Site) NextPage(path string, outline Outline, start int, captures *Captures) (page *Page, next int) {
+	for i := start; i < len(s.outlines); i++ {
+		if s.outlines[i].covers(outline) && s.templates[i].match(path, captures) {
+			return s.templates[i].page, i + 1
 		}
 	}
 	return nil, 0

@@ -48,15 +48,36 @@ func (c *captureNames) bind(name string) (position int, err error) {
 
 const noCapture = -1
 
+// Outline rules out most templates at a glance. That of a path has one bit for its number of segments and one for
+// its first letter; that of a template has the bits of all the paths that it can match.
+type Outline uint64
+
+const anyFirstLetter Outline = (1<<32 - 1) << 32
+
+// OutlineOf returns the outline of a path.
+func OutlineOf(path string) Outline {
+	if len(path) < len("/a") {
+		return 1
+	}
+	return depthBit(strings.Count(path, "/")) | letterBit(path[1])
+}
+
+func depthBit(segments int) Outline { return 1 << min(segments, 31) }
+func letterBit(c byte) Outline      { return 1 << (32 + c%32) }
+
+func (o Outline) covers(path Outline) bool { return o&path == path }
+
 // template matches a path.
 type template struct {
-	depth int  // the number of segments
-	open  bool // more segments may follow
-	steps []step
-	end   string // the literal text after the last step
-	rest  int    // the capture for the segments that follow
-	bound uint16 // see captureNames
-	page  *Page
+	outline Outline
+	steps   []step
+	end     string // the literal text after the last step
+	open    bool   // more segments may follow
+	rest    int    // the capture for the segments that follow
+	bound   uint16 // see captureNames
+	// onlyFolds says that the page's To differs from this template in letter case alone.
+	onlyFolds bool
+	page      *Page
 }
 
 // step is literal text that ends in a slash, and the segment after it.
@@ -71,9 +92,11 @@ func parseTemplate(path string, names *captureNames, spell func(string) string) 
 	}
 	t.rest = noCapture
 	segments := strings.Split(strings.TrimRight(path, "/"), "/")[1:]
+	t.outline = anyFirstLetter | depthBit(len(segments))
 	for i, text := range segments {
 		if name, isRest := restName(text); isRest && i == len(segments)-1 {
 			t.open = true
+			t.outline |= -depthBit(i) &^ anyFirstLetter // and all above
 			t.rest, err = names.bind(name)
 			return t, err
 		}
@@ -81,7 +104,9 @@ func parseTemplate(path string, names *captureNames, spell func(string) string) 
 		if err != nil {
 			return t, err
 		}
-		t.depth++
+		if i == 0 && s.prefix != "" {
+			t.outline = t.outline&^anyFirstLetter | letterBit(s.prefix[0])
+		}
 		if s.first == nil {
 			t.end += "/" + s.prefix
 		} else {
@@ -99,6 +124,7 @@ func restName(segment string) (name string, ok bool) {
 	return strings.CutPrefix(name, "{")
 }
 
+// match fills captures, unless that is nil.
 func (t *template) match(path string, captures *Captures) bool {
 	for i := range t.steps {
 		step := &t.steps[i]
@@ -118,7 +144,7 @@ func (t *template) match(path string, captures *Captures) bool {
 	if !startsWith(path, t.end) {
 		return false
 	}
-	if path = path[len(t.end):]; t.rest != noCapture {
+	if path = path[len(t.end):]; t.rest != noCapture && captures != nil {
 		captures[t.rest] = strings.TrimPrefix(path, "/")
 	}
 	return path == "" || t.open && path[0] == '/'
@@ -210,7 +236,7 @@ func (p *placeholder) match(text string, captures *Captures) bool {
 	if !p.accepts(text) {
 		return false
 	}
-	if p.capture != noCapture {
+	if p.capture != noCapture && captures != nil {
 		captures[p.capture] = text
 	}
 	return true

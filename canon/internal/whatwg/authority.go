@@ -18,7 +18,7 @@ var (
 
 // authority reads userinfo, host and port, and goes on to the path.
 func (p *Parser) authority(in string) Failure {
-	p.HasHost, p.input = true, in
+	p.HasHost = true
 	end := notPlainHost.Next(in, 0)
 	p.Host = in[:end]
 	if end == 0 || end < len(in) && !authorityEnd.Has(in[end]) || endsInNumber(p.Host) {
@@ -106,8 +106,12 @@ func (p *Parser) host(in string) (failure Failure) {
 }
 
 func (p *Parser) domain(in string) (domain string, failure Failure) {
+	if known := recentDomains.get(in); known != "" && !p.Thorough {
+		return known, ""
+	}
 	domain = p.Lower(Decode(&p.Scratch, in))
-	if notASCII.Any(domain) {
+	isInternational := notASCII.Any(domain)
+	if isInternational {
 		if domain, failure = domainToASCII(domain); failure != "" {
 			return "", failure
 		}
@@ -117,6 +121,9 @@ func (p *Parser) domain(in string) (domain string, failure Failure) {
 	}
 	if endsInNumber(domain) {
 		return p.ipv4(domain)
+	}
+	if isInternational {
+		recentDomains.put(in, domain)
 	}
 	return domain, ""
 }

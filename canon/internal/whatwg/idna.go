@@ -1,7 +1,9 @@
 package whatwg
 
 import (
+	"hash/maphash"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -39,6 +41,36 @@ func domainToASCII(domain string) (string, Failure) {
 		}
 	}
 	return ascii, ""
+}
+
+// domainCache remembers the ASCII forms of international domains, each of which costs several keys' time.
+// A domain takes the place of any other with the same hash.
+type domainCache [1024]atomic.Pointer[cachedDomain]
+
+type cachedDomain struct{ written, ascii string }
+
+var (
+	recentDomains domainCache
+	domainSeed    = maphash.MakeSeed()
+)
+
+func (c *domainCache) slot(written string) *atomic.Pointer[cachedDomain] {
+	return &c[maphash.String(domainSeed, written)%uint64(len(c))]
+}
+
+// get returns "" for a domain that is not remembered.
+func (c *domainCache) get(written string) string {
+	if cached := c.slot(written).Load(); cached != nil && cached.written == written {
+		return cached.ascii
+	}
+	return ""
+}
+
+func (c *domainCache) put(written, ascii string) {
+	const longest = 255 // which bounds the cache's memory
+	if len(written) <= longest && len(ascii) <= longest {
+		c.slot(written).Store(&cachedDomain{strings.Clone(written), strings.Clone(ascii)})
+	}
 }
 
 func dependsOnToolchain(r rune) bool {

@@ -10,6 +10,8 @@ import (
 type Parser struct {
 	URL
 	ascii.Scratch
+	// Thorough turns off the shortcuts that [Marks] allow.
+	Thorough bool
 }
 
 var (
@@ -20,17 +22,9 @@ var (
 // Parse is the standard's basic URL parser. base may be nil.
 func (p *Parser) Parse(in string, base *URL) Failure {
 	p.URL = URL{}
-	// Nearly every URL starts with "http://" or "https://" and then its host. White space in the rest would show
-	// as a failure or a change, so a tidy URL needs no search for it.
-	if len(in) > len("https://") && in[:len("http")] == "http" {
-		end := len("http") + ascii.Bit(in[len("http")] == 's')
-		if in[end:end+len("://")] == "://" {
-			p.Scheme, p.Kind = in[:end], Web
-			if p.authority(in[end+len("://"):]) == "" && (p.Changes == 0 || in[len(in)-1] > ' ' && !tabOrNewline.Any(in)) {
-				return ""
-			}
-			p.URL = URL{}
-		}
+	if scan := ScanWeb(in); scan.HostEnd != 0 && !p.Thorough {
+		p.ParseScanned(in, scan)
+		return ""
 	}
 	trimmed := strings.TrimFunc(in, func(r rune) bool { return r <= ' ' })
 	if tabOrNewline.Any(trimmed) {
@@ -41,6 +35,13 @@ func (p *Parser) Parse(in string, base *URL) Failure {
 		p.Changes |= ChangedSyntax
 	}
 	return failure
+}
+
+// ParseScanned is Parse for a new Parser, where scan is that of in and not zero.
+func (p *Parser) ParseScanned(in string, scan Scan) {
+	p.Scheme, p.Host = in[:scan.HostStart-len("://")], in[scan.HostStart:scan.HostEnd]
+	p.Kind, p.HasHost = Web, true
+	p.pathWithMarks(in[scan.HostEnd:], scan.Marks)
 }
 
 func (p *Parser) withoutTabsAndNewlines(in string) string {

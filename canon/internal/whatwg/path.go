@@ -10,8 +10,16 @@ var pathEnd = ascii.Of("?#")
 
 // pathStart reads a path that does not depend on a base, and all that follows it.
 func (p *Parser) pathStart(in string) {
-	marks, path := marksIn(in), in
-	if marks&unsafeByte != 0 || p.Kind == File {
+	if p.Kind == File || p.Thorough {
+		p.rewritePath(in)
+	} else {
+		p.pathWithMarks(in, marksIn(in))
+	}
+}
+
+func (p *Parser) pathWithMarks(in string, marks Marks) {
+	path := in
+	if marks&unsafeByte != 0 && (marks&awkwardByte == awkwardByte || p.Kind == NotSpecial) {
 		p.rewritePath(in)
 		return
 	}
@@ -32,6 +40,10 @@ func (p *Parser) pathStart(in string) {
 		path = "/"
 	}
 	p.Path, p.lacks = path, ^marks
+	if marks&unsafeByte != 0 {
+		p.Path, p.Fragment = p.encode(p.Path, pathSet), p.encode(p.Fragment, fragmentSet)
+		p.Query = p.encode(p.Query, specialQuerySet)
+	}
 }
 
 func mayHoldDots(path string) bool {

@@ -36,18 +36,18 @@ func (p *Parser) encode(s string, set *ascii.Set) string {
 }
 
 func (p *Parser) appendEncoded(b []byte, s string, set *ascii.Set) []byte {
-	for {
-		i := set.Next(s, 0)
-		b = append(b, s[:i]...)
-		if i == len(s) {
-			return b
+	size := len(b) + len(s)
+	for _, c := range []byte(s) {
+		if set.Has(c) {
+			b = AppendEscape(b, c)
+		} else {
+			b = append(b, c)
 		}
-		for ; i < len(s) && set.Has(s[i]); i++ {
-			b = AppendEscape(b, s[i])
-		}
-		s = s[i:]
+	}
+	if len(b) != size {
 		p.Changes |= ChangedEncoding
 	}
+	return b
 }
 
 // AppendEscape appends c as "%XX".
@@ -87,17 +87,14 @@ func DecodeForm(scratch *ascii.Scratch, s string) string {
 
 func decode(scratch *ascii.Scratch, s string, plus byte) string {
 	b := scratch.Begin()
-	for {
-		i := formEscape.Next(s, 0)
-		if b, s = append(b, s[:i]...), s[i:]; s == "" {
-			return scratch.End(b)
+	for i := 0; i < len(s); i++ {
+		c := s[i]
+		if c == '+' {
+			c = plus
+		} else if c == '%' && i+2 < len(s) && ascii.Hex[s[i+1]]&ascii.Hex[s[i+2]] != 0 {
+			c, i = FromHex(s[i+1], s[i+2]), i+2
 		}
-		if c, ok := Unescape(s); ok {
-			b, s = append(b, c), s[3:]
-		} else if s[0] == '+' {
-			b, s = append(b, plus), s[1:]
-		} else {
-			b, s = append(b, '%'), s[1:]
-		}
+		b = append(b, c)
 	}
+	return scratch.End(b)
 }

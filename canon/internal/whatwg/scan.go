@@ -6,31 +6,64 @@ import (
 	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
-// Marks is a set of things that a path, query or fragment can hold.
+// Marks is a set of things that a path, query or fragment may hold.
 // One pass finds them all, so that each later step can skip the text that does not concern it.
 type Marks uint8
 
 // The marks.
 const (
-	Percent Marks = 1 << iota
+	Percent Marks = 1 << iota // an escape that the input had, or that of a space
 	Semicolon
-	Plus
 	Ampersand
+	Upper     // a capital letter
 	SlashPair // "//" or "/."
 	question
 	hash
-	unsafeByte // a backslash, or a byte that some component must encode
+	unsafeByte // a byte that some component must encode
+
+	// Only the general parser deals with white space and backslashes.
+	awkwardByte = unsafeByte | Percent | SlashPair
 )
+
+// Scan is what one pass tells of a URL that starts with "http://" or "https://" and a host that needs no change,
+// as nearly all do. For other text it is zero.
+type Scan struct {
+	HostStart, HostEnd int
+	Marks              Marks // of all after the host
+}
+
+// ScanWeb scans in.
+func ScanWeb(in string) Scan {
+	if len(in) <= len("https://") || in[:len("http")] != "http" {
+		return Scan{}
+	}
+	start := len("http://") + ascii.Bit(in[len("http")] == 's')
+	end := notPlainHost.Next(in, start)
+	if in[start-len("://"):start] != "://" || end == start || end < len(in) && !authorityEnd.Has(in[end]) || endsInNumber(in[start:end]) {
+		return Scan{}
+	}
+	marks := marksIn(in[end:])
+	if marks&unsafeByte != 0 && (in[len(in)-1] <= ' ' || marks&awkwardByte == awkwardByte && tabOrNewline.Any(in)) {
+		return Scan{}
+	}
+	return Scan{start, end, marks}
+}
+
+// IsBare reports whether the URL has only a host and a path, and the path needs no change.
+func (s Scan) IsBare() bool { return s.HostEnd != 0 && s.Marks&^Upper == 0 }
 
 // marksOfPair has the marks of each two adjacent bytes, the first in the low bits.
 var marksOfPair [1 << 16]Marks
 
 func init() {
 	var single [256]Marks
-	for c, member := range ascii.Of(`\`, pathSet, specialQuerySet) {
-		single[c] = Marks(member) * unsafeByte
+	for c, member := range ascii.Of("", pathSet, specialQuerySet) {
+		single[c] = Marks(member)*unsafeByte | Marks(ascii.Upper[c])*Upper
 	}
-	single['%'], single[';'], single['+'], single['&'], single['?'], single['#'] = Percent, Semicolon, Plus, Ampersand, question, hash
+	for _, c := range "\\ \t\n\r" {
+		single[c] = awkwardByte
+	}
+	single['%'], single[';'], single['&'], single['?'], single['#'] = Percent, Semicolon, Ampersand, question, hash
 	for second, marks := range single {
 		row := (*[256]Marks)(marksOfPair[second<<8:])
 		for first := range row {
@@ -49,16 +82,20 @@ func marksIn(s string) (marks Marks) {
 		}
 		return marks
 	}
-	// Two views a byte apart give the even and the odd pairs. The last window overlaps the one before.
-	even, odd := ascii.Bytes(s), ascii.Bytes(s[1:])
-	last := len(odd) - 8
-	for i := 0; i < last; i += 8 {
-		marks |= marksOfFourPairs((*[8]byte)(even[i:i+8])) | marksOfFourPairs((*[8]byte)(odd[i:i+8]))
+	// Each window is nine bytes, and the last overlaps the one before.
+	b, last := ascii.Bytes(s), len(s)-9
+	var slashPairs uint64
+	for i := 0; ; i += 8 {
+		window := (*[9]byte)(b[min(i, last):])
+		first, second := binary.LittleEndian.Uint64(window[:]), binary.LittleEndian.Uint64(window[1:])
+		marks |= marksOfPair[uint16(first)] | marksOfPair[uint16(first>>16)] | marksOfPair[uint16(first>>32)] | marksOfPair[first>>48]
+		// A byte of this is zero where "/" comes before "/" or ".", which differ in their lowest bit.
+		slashes := (first ^ '/'*eachByte) | (second | eachByte ^ '/'*eachByte)
+		slashPairs |= (slashes - eachByte) &^ slashes
+		if i >= last {
+			return marks | marksOfPair[second>>48] | Marks(ascii.Bit(slashPairs&(0x80*eachByte) != 0))*SlashPair
+		}
 	}
-	return marks | marksOfFourPairs((*[8]byte)(even[last:last+8])) | marksOfFourPairs((*[8]byte)(odd[last:last+8]))
 }
 
-func marksOfFourPairs(b *[8]byte) Marks {
-	order := binary.LittleEndian
-	return marksOfPair[order.Uint16(b[:])] | marksOfPair[order.Uint16(b[2:])] | marksOfPair[order.Uint16(b[4:])] | marksOfPair[order.Uint16(b[6:])]
-}
+const eachByte = 0x0101010101010101

@@ -4,8 +4,6 @@ package whatwg
 
 import (
 	"strings"
-
-	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
 
 // URL is a parsed URL. A component that needed no change is a slice of the input; the others live in the
@@ -24,7 +22,6 @@ type URL struct {
 	Kind    Kind
 	Changes Change
 	lacks   Marks
-	input   string // from the authority on
 }
 
 // MayHold reports false only if the path, query and fragment, as parsed, hold none of marks.
@@ -32,6 +29,13 @@ func (u *URL) MayHold(marks Marks) bool { return u.lacks&marks != marks }
 
 // SetQuery replaces the query with one that may hold anything.
 func (u *URL) SetQuery(query string) { u.Query, u.lacks = query, 0 }
+
+// Admit takes note that text becomes part of the path or query. It reports false if parsing might change text.
+func (u *URL) Admit(text string) bool {
+	marks := marksIn(text)
+	u.lacks &^= marks
+	return marks&(unsafeByte|SlashPair|Percent|hash) == 0
+}
 
 // Kind groups the schemes that are parsed alike.
 type Kind uint8
@@ -88,9 +92,6 @@ func (u *URL) Append(dst []byte) []byte {
 		dst = append(append(dst, u.Scheme...), ":/."...) // or the path would read as a host
 	default:
 		dst = append(append(dst, u.Scheme...), ':')
-	}
-	if run, ok := ascii.Run(u.input, u.Host, u.Path, u.Query); ok && len(u.Userinfo)+len(u.Port)+len(u.Fragment) == 0 {
-		return append(dst, run...)
 	}
 	if u.Userinfo != "" {
 		dst = append(dst, u.Userinfo...)
