@@ -13,7 +13,7 @@ import (
 func (k *keyer) isArticleNoise(name, value string) bool {
 	name, value = k.Lower(name), k.Lower(value)
 	switch {
-	case sites.ArticleNoise.Match(name, value):
+	case sites.ArticleNoise.Match(name, value), sites.CampaignCodes.Has(name) && !ascii.Digit.All(value):
 		return true
 	case sites.ArticleParts.Match(name, value):
 		return false

@@ -16,7 +16,7 @@ func TestQueryOfAnArticle(t *testing.T) {
 		}
 	}
 	for pair := range strings.FieldsSeq(`page=2 seite=2 Pagina=3 strona=2 p=2 post-id=cmaaaa1111 liveBlogEntry=abc feed=rss2 slide=1
-		blz=2 city=oslo k=a1b2 resource=7 reference=12 campus=north 48151`) {
+		blz=2 city=oslo k=a1b2 resource=7 reference=12 campus=north cid=35576788 48151`) {
 		if canon.SamePage(article+"?"+pair, article) {
 			t.Errorf("%s goes", pair)
 		}

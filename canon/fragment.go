@@ -54,6 +54,8 @@ var base64URL = ascii.Of("-_", ascii.Alnum)
 func isShareMark(fragment string) bool {
 	head, tail, hasDot := strings.Cut(fragment, ".")
 	switch {
+	case routeMarks.Any(fragment):
+		return false
 	case !hasDot: // Tynt: ixzz1dycDd5lr
 		return len(head) <= len("ixzz1dycDd5lr") && (strings.HasPrefix(head, "ixzz") || strings.HasPrefix(head, "axzz"))
 	case head == "": // Medium and AddThis: .7n8ewgkky, .UJ1s6sU81yw.reddit

@@ -19,7 +19,7 @@ func TestFragmentsByKindOfPage(t *testing.T) {
 				.7n8ewgkky .UU-RCFRww-U.reddit ixzz1dycDd5lr sthash.a1B2c3D4.dpuf IU6B69tCSdRvEKsQ.16 incart_m-rpt-2`,
 			kept: `14 9.1.1 v2 v1-11-0 9_1_0 1.2.0-beta 2-0-0-tides go1.90.minor sec-release-90.05 2020-01-31 May_01_2020 12-may jan-5
 				episode-1 episode-12-tides weekly-notes-12 job-780636 p111 c5 comment-7 comment22_11 note_123456 slide48 page-2 page2
-				AAAA11 AAAA11#3 aBcDeFgH kQbdt-Xi-mnhd2K8zoCVUQ 3f9a1c7 xkqzvbnw doc-hJxkLymN Why%20Tides%20Turn backend-engineer 12.5,-41.2,9z notes.md`,
+				AAAA11 AAAA11#3 aBcDeFgH kQbdt-Xi-mnhd2K8zoCVUQ 3f9a1c7 xkqzvbnw doc-hJxkLymN Why%20Tides%20Turn backend-engineer 12.5,-41.2,9z notes.md gs.app/7`,
 		},
 		{
 			page:    "https://example.com",
@@ -35,7 +35,7 @@ func TestFragmentsByKindOfPage(t *testing.T) {
 		{page: "https://news.example.com", dropped: "content", kept: "tides"},
 		{page: "https://example.com/blog/how-we-write-release-news", dropped: "tides", kept: "comment-12"},
 		{page: "https://example.com/answers/22", dropped: "22", kept: "23"},
-		{page: "https://example.com/wiki/Tide", dropped: "2008_flood Season_2_(2005) The_1990s cite_note-7", kept: "2020-01-31 /media/File:a.jpg"},
+		{page: "https://example.com/wiki/Tide", dropped: "2008_flood Season_2_(2005) The_1990s cite_note-7", kept: "2020-01-31 comment-12 /media/File:a.jpg"},
 	} {
 		for _, profile := range []string{"default", "loose"} {
 			rules := mustRules(t, profile)
@@ -68,7 +68,6 @@ func TestRandomIDsInFragmentsStay(t *testing.T) {
 				}
 				if canon.SamePage("https://example.com/doc#"+string(id), "https://example.com/doc") {
 					lost++
-					t.Log(string(id))
 				}
 			}
 			if lost > draws/1000 {

@@ -121,9 +121,11 @@ func holdsEntryNumber(title string, kind pageKind) bool {
 		case next != "" && ascii.Digit.Has(rest[1]) && !sites.Terms.Has(next), ids.IsMonth(name), ids.IsMonth(next):
 			return true
 		case ids.IsStandard(name, number), name == "x86" && number == "64", next == "bit":
+		case sites.Entries.Has(name):
+			return true
 		case kind == wikiPage && len(number) <= len("1990s") && word != title:
-		case letters > 0 && isInnerDigit(number) && (next != "" || len(word) >= len("ipv4network")) && !sites.Entries.Has(name):
-		case len(number) > longestCount || !ascii.Digit.All(number) || sites.Entries.Has(name) || name == "":
+		case letters > 0 && isInnerDigit(number) && (next != "" || len(word) >= len("ipv4network")):
+		case len(number) > longestCount || !ascii.Digit.All(number) || name == "":
 			return true
 		case next != "": // top-10-tips
 		case letters > 0 || number != "1" && !sites.SectionWords.Has(name): // a repeated heading is usage-1, then usage-2

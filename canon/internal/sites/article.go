@@ -70,14 +70,17 @@ var (
 		pagenumber=1 seite=1 seite=all pagina=1 single_page singlepage printpage contentpage=-1 start=0 offset=0 comments=1
 		view=print service=mobile service=print output=amp outputtype=amp _format=full type=article homepage pagetype postshare
 		rev=13* rev=14* rev=15* rev=16* rev=17* postversion searchresultposition feedname feedtype feedurl
-		cid tid mod mg via from origin ito ico intcid ir iid sr sc ft cc ps nl nlid nld emc em em_pos te akid rd bn dlvrit csp link nav
+		mod mg via from origin ito ico intcid ir sr sc ft cc ps nl nlid nld emc em em_pos te akid rd bn dlvrit csp link nav
 		action=click module region pgtype contentcollection contentplacement moduledetail rpc irpc awesm goback subj siteid dist
 		instance_id segment_id user_id regi_id imp_id req_id impression_id block_id linkid segmentid abvariantid giftid taxonomyid
 		sa ved usg ei rct cd cad esrc sig2 bvm wprss wa_* om_* sms_ss at_xt abthid adxnnl* grcc* mobile mobify test p1 par cb
-		paging pagination detail=hide s=mobile section sec tag cat fb guni seid login scp sq ex en ml lid lpos pos boxes kw
+		paging pagination detail=hide s=mobile section sec tag cat fb guni seid login scp sq ex en ml lpos pos boxes kw
 		hn resubmit repost dupe gift unlocked_article_code accesstoken sharetoken pwapi_token giftcopy guestaccesskey
 		amp fromrss ana taid tpcc stream rss_id wt.* wt_* kwp_* cps sref leadsource embedded-checkout mc_* ga_* sh _ _r _mc
 	`)
+
+	// CampaignCodes name a campaign, unless their value is a number, which may be a record's.
+	CampaignCodes = words(`cid tid iid lid mid`)
 
 	// TrackingEndings and TrackingBeginnings are those of the words in a tracker's name: wpisrc, comm_ref, shareType.
 	TrackingEndings    = []string{"ref", "src", "source", "cmp", "cmpid", "campaign", "camp", "medium", "share"}

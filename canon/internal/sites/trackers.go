@@ -10,7 +10,7 @@ var PublisherTrackers = words(`
 var MailTokens = words(`
 	mkt_tok mc_eid _hsenc _kx ck_subscriber_id ml_subscriber ml_subscriber_hash vero_id oly_enc_id bsft_uid
 	elq elqak et_rid vgo_ee _cldee _clde sc_eh sc_uid sc_llid sc_lid sc_customer spmailingid spuserid spjobid spreportid
-	om_rid om_mid _ke _ope lctg mindbox-message-key sfmc_id sfmc_sub dm_i trk_contact sh_kit
+	om_rid _ke _ope lctg mindbox-message-key sfmc_id sfmc_sub dm_i trk_contact sh_kit
 `)
 
 // IsDripToken recognizes one more mail token, whose name with a short value is content on university portals.
@@ -20,7 +20,7 @@ func IsDripToken(name, value string) bool { return name == "__s" && len(value) >
 var MailPageWords = []string{
 	"subscri", "unsub", "preference", "optout", "opt-out", "opt_out", "webview", "web-view", "web_view", "webversion",
 	"web-version", "in-browser", "inbrowser", "in_browser", "viewemail", "view-email", "view_email", "emailview", "/confirm", "/manage",
-	"/email/", "/emails/", "/mirror", "/profile",
+	"/email/", "/emails/", "/mirror", "/profile", "/es.asp", "/e/es",
 }
 
 // FragmentTrackers are trackers in a fragment, beside those of a query.
