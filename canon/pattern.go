@@ -38,6 +38,23 @@ func (r *Rules) AppendPattern(dst []byte, raw string) ([]byte, error) {
 }
 
 func (p *patternRules) append(dst []byte, raw string) ([]byte, Reason) {
+	if len(raw) > MaxLength {
+		return dst, TooLong
+	}
+	// Most URLs need no parser, as all before their query is in normal form.
+	start := raw
+	if query := strings.IndexByte(raw, '?'); query >= 0 {
+		start = raw[:query]
+	}
+	scan := whatwg.ScanWeb(start)
+	if !scan.IsBare() || start[scan.HostEnd-1] == '.' {
+		return p.appendParsed(dst, raw)
+	}
+	path := strings.TrimSuffix(start[scan.HostEnd:], "/")
+	return p.appendPath(append(dst, start[:scan.HostEnd]...), authority{host: start[scan.HostStart:scan.HostEnd]}, path), ""
+}
+
+func (p *patternRules) appendParsed(dst []byte, raw string) ([]byte, Reason) {
 	k := keyer{rules: defaultRules}
 	defer k.Release()
 	if reason := k.readReference(raw); reason != "" {
@@ -52,12 +69,20 @@ func (p *patternRules) append(dst []byte, raw string) ([]byte, Reason) {
 	} else if path == "" {
 		return append(dst, '/'), ""
 	}
-	if p.routes != nil && !k.Opaque {
-		if template := p.match(k.Host, k.Port, path); template != nil {
-			return append(dst, template.String()...), ""
+	if k.Opaque { // no route matches
+		return ids.AppendMasked(dst, path, cmp.Or(p.placeholder, usualPlaceholder)), ""
+	}
+	return p.appendPath(dst, authority{k.Host, k.Port}, path), ""
+}
+
+// appendPath appends the route that a path matches, or else the path without its ids.
+func (p *patternRules) appendPath(dst []byte, at authority, path string) []byte {
+	if p.routes != nil {
+		if template := p.match(at, path); template != nil {
+			return append(dst, template.String()...)
 		}
 	}
-	return ids.AppendMasked(dst, path, cmp.Or(p.placeholder, usualPlaceholder)), ""
+	return ids.AppendMasked(dst, path, cmp.Or(p.placeholder, usualPlaceholder))
 }
 
 // root is the base of relative references, which so get no host unless they name one.
@@ -68,9 +93,6 @@ var innerHost = regexp.MustCompile(`^(localhost|\d+(\.\d+){3}(:\d+)?|[a-z][\w-]+
 
 // readReference is read that also takes "/posts/42" and "posts/42", but no lone word or sentence.
 func (k *keyer) readReference(raw string) Reason {
-	if len(raw) > MaxLength {
-		return TooLong
-	}
 	isPath := strings.HasPrefix(raw, "/")
 	if query := strings.IndexByte(raw, '?'); query >= 0 && (isPath || strings.HasPrefix(raw, "http:") || strings.HasPrefix(raw, "https:")) {
 		raw = raw[:query+1] // patterns have no use for it

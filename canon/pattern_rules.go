@@ -116,8 +116,8 @@ func (at authority) spell(template route.Template) string {
 }
 
 // match tries the routes of this host and port, then of this host, then of every host.
-func (p *patternRules) match(host, port, path string) *route.Template {
-	for at := (authority{host, port}); ; {
+func (p *patternRules) match(at authority, path string) *route.Template {
+	for {
 		if template := p.routes[at].Match(path); template != nil || at.host == "" {
 			return template
 		}

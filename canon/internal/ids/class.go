@@ -1,5 +1,7 @@
 package ids
 
+import "github.com/canonurl/canonurl/canon/internal/ascii"
+
 // class is a set of kinds of byte.
 type class uint8
 
@@ -11,6 +13,7 @@ const (
 	joiner // - _ .
 	dash
 	symbol // any other byte
+	wide   // the escape of a byte outside ASCII, which only scanEscaped tells from other escapes
 
 	letter = lower | upper
 	alnum  = letter | digit
@@ -38,6 +41,37 @@ var classes = func() (t [256]class) {
 	}
 	return t
 }()
+
+// scanSegment returns the end of the segment that starts at path[i], the classes of its bytes, and how many of them
+// may come between the words of a title. It stops early at an escape.
+func scanSegment(path string, i int) (end int, has class, breaks int) {
+	for ; i < len(path) && path[i] != '/' && path[i] != '%'; i++ {
+		has |= classes[path[i]]
+		breaks += int(wordBreaks[path[i]])
+	}
+	return i, has, breaks
+}
+
+// scanEscaped goes on where scanSegment has stopped at an escape. It is apart so that the other is inlined.
+func scanEscaped(path string, i int, has class, breaks int) (int, class, int) {
+	for ; i < len(path) && path[i] != '/'; i++ {
+		if isWideEscape(path, i) {
+			has |= wide | lower | notHex
+			i += len("XX")
+		} else {
+			has |= classes[path[i]]
+			breaks += int(wordBreaks[path[i]])
+		}
+	}
+	return i, has, breaks
+}
+
+var wordBreaks = *ascii.Of(".:", ascii.Alnum).Not()
+
+// isWideEscape reports whether the escape of a byte outside ASCII starts at s[i].
+func isWideEscape(s string, i int) bool {
+	return i+2 < len(s) && s[i] == '%' && s[i+1] >= '8' && ascii.Hex[s[i+1]]&ascii.Hex[s[i+2]] != 0
+}
 
 // skip returns the end of the run, starting at i, of bytes that have one of the classes in of.
 func skip(s string, i int, of class) int {

@@ -5,47 +5,72 @@
 // It uses integers and its own tables only, so every toolchain and platform gives the same answer.
 package ids
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/canonurl/canonurl/canon/internal/ascii"
+)
 
 // AppendMasked appends path to dst with placeholder for each id and title. The path's escapes are in normal form.
 func AppendMasked(dst []byte, path, placeholder string) []byte {
 	var c context
 	copied := 0
-	for start := 0; start < len(path); {
-		var has class
-		end := start
-		for ; end < len(path) && path[end] != '/'; end++ {
-			has |= classes[path[end]]
+	for start := ascii.Bit(strings.HasPrefix(path, "/")); start < len(path); {
+		end, has, breaks := scanSegment(path, start)
+		if end < len(path) && path[end] == '%' {
+			end, has, breaks = scanEscaped(path, end, has, breaks)
 		}
 		s := path[start:end]
 		var id span
-		if has == digit || c.afterYear && isMonth(s) {
+		switch {
+		case has == digit:
 			id.end = len(s)
-		} else if has&(joiner|symbol) != 0 || c.isDated {
-			id = findTitle(s, c.titleBar(end == len(path)))
-		}
-		if id.end == 0 && (has&(upper|digit|symbol|joiner) != 0 || len(s) >= minGibberish) {
-			id = find(s, has, path[end:])
+			c.passID(s)
+		case has&^(lower|notHex) == 0 && len(s) < minGibberish && !c.afterYear && !c.isDated: // the commonest by far
+			c.passWord(s)
+		default:
+			if id = c.find(s, has, breaks, path[end:]); id.end > 0 {
+				c.passID(s)
+			} else {
+				c.passWord(s)
+			}
 		}
 		if id.end > 0 {
 			dst = append(append(dst, path[copied:start+id.start]...), placeholder...)
 			copied = start + id.end
 		}
-		c.pass(s, id.end > 0)
 		start = end + 1
 	}
 	return append(dst, path[copied:]...)
 }
 
+// find returns the id or title in segment s, which has these classes and breaks. The rest of the path follows it.
+func (c *context) find(s string, has class, breaks int, rest string) span {
+	if c.afterYear && isMonth(s) {
+		return span{0, len(s)}
+	}
+	if breaks+1 >= afterIDBar.words || c.isDated {
+		if bar := c.titleBar(rest == ""); breaks+1 >= bar.words {
+			if title := findTitle(s, has, breaks, bar); title.end > 0 {
+				return title
+			}
+		}
+	}
+	if has&(upper|digit|symbol|joiner) == 0 && len(s) < minGibberish {
+		return span{}
+	}
+	return findID(s, has, rest)
+}
+
 // span is the place of an id in a segment. The zero span means that there is none.
 type span struct{ start, end int }
 
-// find returns the id in segment s, whose bytes have the given classes. The rest of the path follows it.
-func find(s string, has class, rest string) span {
+// findID returns the id in segment s, whose bytes have the given classes. The rest of the path follows it.
+func findID(s string, has class, rest string) span {
 	if isDomain(s, has) && !startsWithVersion(rest) { // before a version, it names an API
 		return span{0, len(s)}
 	}
-	if has&^(lower|notHex) == joiner { // index.html, user_settings
+	if marks := has &^ (lower | notHex); marks != 0 && marks&^(joiner|wide) == 0 { // index.html, user_settings, café
 		return span{}
 	}
 	if isWholeID(s, has) {
@@ -61,7 +86,7 @@ func find(s string, has class, rest string) span {
 	if has&digit != 0 && len(stem) <= maxDate && isDate(stem) {
 		return span{0, len(stem)}
 	}
-	if isShortCode(stem) {
+	if has&digit != 0 && isShortCode(stem) {
 		return span{0, len(stem)}
 	}
 	return inStem(stem)

@@ -59,8 +59,8 @@ func IsAPIRoot(segment string) bool {
 	if segment == "" || segment[0]|0x20 != 'v' {
 		return false
 	}
-	major, _, _ := strings.Cut(segment, ".")
-	return IsVersion(major)
+	major, minor, _ := strings.Cut(segment, ".")
+	return IsVersion(major) && !strings.Contains(minor, ".") // v1.2.3 is a release
 }
 
 var foreignPlaceholder = regexp.MustCompile(`^(:\w+|\*+|%3C[\w:]+%3E|\[+\.*[A-Za-z]\w*\]+)$`)

@@ -15,7 +15,7 @@ func TestRecognisers(t *testing.T) {
 		"IsUUID":               {IsUUID, uuid, uuid + "0 " + uuid[1:] + " deadbeef-dead-beef-face-added-to-bed"},
 		"IsVersion":            {IsVersion, "v1 V2 v1beta1 v2alpha v1p2alpha3 v20240131", "v video v1x v12345 2.0"},
 		"IsForeignPlaceholder": {IsForeignPlaceholder, ":id * ** %3Cint:id%3E [id] [[...slug]]", "id : [1] %3C *.js"},
-		"IsAPIRoot": {IsAPIRoot, "api rest v2 v2.1", "apiary video v"},
+		"IsAPIRoot":            {IsAPIRoot, "api rest v2 v2.1", "apiary video v v1.2.3"},
 	} {
 		for _, text := range strings.Fields(test.yes) {
 			if !test.recognise(text) {

@@ -9,6 +9,8 @@ func isWholeID(s string, has class) bool {
 	switch {
 	case has&symbol != 0:
 		return isEmail(s) || isColonHex(s) || isResourceName(s)
+	case has&wide != 0:
+		return false
 	case has&dash != 0:
 		return IsUUID(s) || isCode(s, has) || isRegion(s, has)
 	}
@@ -80,7 +82,7 @@ const maxDate = len("Wed,%2031%20September%202024%2010:00:00%20GMT")
 // isDate recognises dates that spell something out, such as Apr-11-2021, 11apr2021 and Q1-2021.
 func isDate(s string) bool {
 	// Most text fails at its first word, before it is cut into tokens.
-	if word := s[:skip(s, 0, letter)]; word != "" && !isDateWord(word) {
+	if word := s[:skip(s, 0, letter)]; len(word) > len("September") || word != "" && !isDateWord(word) {
 		return false
 	}
 	hasYear := false

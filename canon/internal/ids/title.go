@@ -25,17 +25,20 @@ var (
 
 // context is what the segments so far say about the next one.
 type context struct {
-	previous         string
+	word             string // the latest segment that is no id
 	afterID          bool
 	afterYear        bool
 	isDated, isInAPI bool // whether a year and a month have come, and the root of an API
 }
 
-// pass notes a segment, and whether it was an id.
-func (c *context) pass(segment string, isID bool) {
-	c.isDated = c.isDated || c.afterYear && isID && (len(segment) <= len("12") || isMonth(segment))
+func (c *context) passID(segment string) {
+	c.isDated = c.isDated || c.afterYear && (len(segment) <= len("12") || isMonth(segment))
+	c.afterID, c.afterYear = true, IsYear(segment)
+}
+
+func (c *context) passWord(segment string) {
 	c.isInAPI = c.isInAPI || IsAPIRoot(segment)
-	c.previous, c.afterID, c.afterYear = segment, isID, isID && IsYear(segment)
+	c.word, c.afterID, c.afterYear = segment, false, false
 }
 
 func (c *context) titleBar(isLast bool) titleBar {
@@ -44,26 +47,27 @@ func (c *context) titleBar(isLast bool) titleBar {
 		return inAPIBar
 	case c.isDated && isLast:
 		return afterDateBar
-	case c.afterID || isArticleFolder(c.previous):
+	case c.afterID || isArticleFolder(c.word):
 		return afterIDBar
 	}
 	return elsewhereBar
 }
 
 // findTitle spans a segment, less its extension, if that reaches the bar. Words with digits do not count.
-func findTitle(segment string, bar titleBar) span {
-	if len(segment) < bar.words*len("ab-")-1 {
-		return span{}
-	}
+func findTitle(segment string, has class, breaks int, bar titleBar) span {
 	stem := segment
-	if strings.IndexByte(segment, '.') >= 0 || strings.IndexByte(segment, ':') >= 0 {
+	if has&symbol != 0 || strings.IndexByte(segment, '.') >= 0 {
 		stem = segment[:extensionStart(segment)]
 	}
+	if has&(digit|symbol) == 0 && (breaks+1)*wordWeights[Common] >= bar.weight {
+		return span{0, len(stem)}
+	}
 	var words [10]token // so many common words reach any bar
-	n := 0
+	n, end := 0, 0
 	for t := nextToken(stem, 0); t.len() > 0; t = nextToken(stem, t.end) {
-		// Dots and colons join the parts of a name, as in rbac.authorization.k8s.io.
-		if t.has&digit != 0 || t.start > 0 && (stem[t.start-1] == '.' || stem[t.start-1] == ':') {
+		// A word goes on after a dot, as in rbac.authorization.k8s.io, and around an accent.
+		goesOn := t.start > 0 && (t.start == end || stem[t.start-1] == '.' || stem[t.start-1] == ':')
+		if end = t.end; goesOn || t.has&digit != 0 {
 			continue
 		}
 		words[n] = t
@@ -74,11 +78,14 @@ func findTitle(segment string, bar titleBar) span {
 	if n < bar.words {
 		return span{}
 	}
-	weight := n * wordWeights[Common]
-	for _, t := range words[:n] {
-		if weight += weightOf(t.in(stem)) - wordWeights[Common]; weight >= bar.weight {
-			return span{0, len(stem)}
+	// Each word that is looked up narrows the range of the total weight.
+	least, most := n*wordWeights[Common], n*wordWeights[Unknown]
+	for i := 0; least < bar.weight; i++ {
+		if most < bar.weight {
+			return span{}
 		}
+		weight := weightOf(words[i].in(stem))
+		least, most = least+weight-wordWeights[Common], most+weight-wordWeights[Unknown]
 	}
-	return span{}
+	return span{0, len(stem)}
 }

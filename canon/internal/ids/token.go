@@ -18,7 +18,7 @@ func nextToken(s string, i int) token {
 			i += 3
 		default:
 			start := i
-			for isEscape(s, i) && s[i+1] >= '8' {
+			for isWideEscape(s, i) {
 				i += 3
 			}
 			return token{start: start, end: i}

@@ -8,14 +8,14 @@ type branch struct {
 	variables int    // or else how many values in a row; none where the path ends
 }
 
-const mostVariables = 3 // as in a date
+const inDate, mostVariables = 3, 6
 
 // chanceAfterWord is how often a branch follows a fixed word by chance.
 func (b branch) chanceAfterWord() float64 {
 	switch {
 	case reservedWords[b.word]:
 		return 0.5
-	case b.word != "" || b.variables == mostVariables:
+	case b.word != "" || b.variables >= inDate:
 		return 0.02
 	case b.variables > 0:
 		return 0.4

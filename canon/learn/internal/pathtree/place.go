@@ -55,7 +55,7 @@ func (p place) after(s segment) place {
 }
 
 // isDated reports whether three variables come just before, as a year, a month and a day do.
-func (p place) isDated() bool { return p.variables >= 3 }
+func (p place) isDated() bool { return p.variables >= inDate }
 
 // chanceOfNames is how often such a place has a variable whose values are not ids.
 func (p place) chanceOfNames() float64 {
