@@ -16,7 +16,7 @@ var (
 		section sections sect sec subsection chapter chap ch part step steps appendix annex paragraph para heading header head h toc
 		figure fig table tab tbl listing equation eq eqn theorem lemma exercise method
 		footnote footnotes footnoteref fn fnref fnr ftn ftnref endnote edn ednref sidenote ref refs reference bib cite citation
-		abschnitt kapitel schritt teil chapitre partie etape seccion capitulo paso parte
+		abschnitt kapitel schritt teil chapitre partie etape seccion paso parte
 	`)
 
 	// PlacePrefixes start the anchors that programs number: more links, footnotes, and bookmarks of word processors.

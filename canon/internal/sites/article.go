@@ -61,7 +61,7 @@ var (
 	PartWords = []string{
 		"page", "pagina", "seite", "strona", "stran", "sayfa", "sivu", "sida", "oldal", "halaman", "trang", "start",
 		"slide", "image", "img", "photo", "foto", "bild", "picture", "galer", "galler", "frame", "video", "episode",
-		"chapter", "kapitel", "capitulo", "comment", "kommentar", "comentario", "post", "entry", "attachment", "date",
+		"chapter", "kapitel", "comment", "kommentar", "comentario", "post", "entry", "attachment", "date",
 	}
 
 	// ArticleNoise shows an article from its start or as a whole, or says how the reader came to it.
