@@ -185,12 +185,15 @@ func (s *sample) weigh(in *input) evidence {
 		isProse := strings.ContainsFunc(strings.Join(r.cells[1:], ""), func(c rune) bool { return c == ' ' || c > unicode.MaxASCII })
 		return isProse || filledWidth(r.cells) == 1 || !isLink(r.text)
 	})
-	// One site may put the same number of commas in all its URLs; ten lines of several sites do not.
-	manySites := len(s.data) >= 10 && slices.ContainsFunc(s.data, func(r row) bool { return hostOf(r.cells[0]) != hostOf(s.data[0].cells[0]) })
+	// A site or two may put the same number of commas in all their URLs; five do not.
+	sites := map[string]bool{}
+	for _, r := range s.data {
+		sites[hostOf(r.cells[0])] = true
+	}
 	switch namedCSV := in.extension() == ".csv"; {
-	case likely && !inQuery || namedCSV && (likely || noURLs):
+	case likely && !inQuery || namedCSV && (likely || noURLs || even && len(sites) >= 5):
 		return found
-	case likely || namedCSV || even && (noURLs || manySites):
+	case likely || namedCSV || even && (noURLs || len(sites) > 1 && len(s.data) >= 10):
 		return ambiguous
 	}
 	return noTable

@@ -75,7 +75,7 @@ func formatOf(head, extension string) string {
 	has := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(head) }
 	root := xmlRoot(head)
 	switch {
-	case xmlKinds[root].title != "", root == "plist", strings.HasPrefix(head, "<?xml") && root != "html":
+	case xmlKinds[root].title != "", root == "plist", strings.HasPrefix(head, "<?xml") && root != "html" && !isBookmarkHTML(head):
 		return "xml"
 	case extension == ".md" || extension == ".markdown":
 		return "markdown"

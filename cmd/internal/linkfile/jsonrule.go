@@ -7,66 +7,58 @@ import (
 	"strings"
 )
 
+// listKind is what the name of a list says about it.
+type listKind int
+
+const (
+	plainList      listKind = iota
+	topAsideList            // such as a document's "annotations", which may be all that it has
+	innerAsideList          // such as an entry's "tags"
+)
+
 // place is a path at which a JSON text has links.
 type place struct {
 	path  string
 	nodes []*node // from the root to the links
 	entry int     // the index in nodes of the innermost item of a list; 0 if there is none
-	aside bool
+	aside bool    // whether a name after that list's is an aside
+	list  listKind
 }
 
 func (p place) leaf() *node      { return p.nodes[len(p.nodes)-1] }
 func (p place) entryNode() *node { return p.nodes[p.entry] }
 func (p place) isUsual() bool    { return p.leaf().rank < unusual }
-func (p place) count() int       { return p.leaf().links + p.leaf().hosts }
+func (p place) count() int       { return p.leaf().links + p.leaf().bare }
 
 // depth is how many names lead from the entry to the link: 0 in a list of strings.
 func (p place) depth() int { return len(p.nodes) - 1 - p.entry }
 
-// encloses reports whether q is in a list somewhere inside the entries of p.
-func (p place) encloses(q place) bool {
-	return q.entry > p.entry && q.nodes[p.entry] == p.entryNode()
-}
-
-// choosePlaces marks the nodes to read, and returns their paths and those of the links that belong to no entry.
+// choosePlaces marks the nodes to read. It returns their paths, and those of the links that are in no entry.
 // The rule is stated in docs/import.md.
 func choosePlaces(root *node, column string) (read, leftOut string, err error) {
-	findIDs(root, root.visits > 1, root.visits > 1)
+	isOneDocument := root.visits == 1
+	findIDs(root, !isOneDocument, !isOneDocument)
 	all := listPlaces(place{nodes: []*node{root}}, nil)
-	isCentral := func(p place) bool { return !p.aside }
+	isCentral := func(p place) bool { return !p.aside && p.list == plainList }
+	if !slices.ContainsFunc(filter(all, isCentral), place.isUsual) {
+		isCentral = func(p place) bool { return !p.aside && (p.list == plainList || p.list == topAsideList && p.isUsual()) }
+	}
 	candidates := prefer(filter(all, isCentral), func(p place) bool { return p.leaf().links > 0 })
 	if column != "" {
 		candidates = prefer(filter(all, func(p place) bool { return p.matches(column) }), isCentral)
 	}
-	var chosen []place
-	settled := true
-	for _, group := range byEntry(candidates) {
-		// Inside an entry that has a link by a usual name, only other such links can be entries.
-		outer := slices.IndexFunc(chosen, func(p place) bool { return p.isUsual() && p.encloses(group[0]) })
-		if outer < 0 || slices.ContainsFunc(group, place.isUsual) || chosen[outer].entry == 0 && root.visits == 1 {
-			links, ok := entryLinks(group)
-			chosen, settled = append(chosen, links...), settled && (ok || group[0].entry == 0 && root.visits == 1 && candidates[len(candidates)-1].entry > 0)
-		}
-	}
-	// The links of a document's wrapper, such as its next page, give way to those in its lists.
-	var wrapper []place
-	if listed := filter(chosen, func(p place) bool { return p.entry > 0 }); root.visits == 1 && len(listed) > 0 &&
-		(listed[0].depth() > 0 || !chosen[0].isUsual()) {
-		chosen, wrapper = listed, filter(candidates, func(p place) bool { return p.entry == 0 })
-	}
-	for _, p := range chosen {
-		sameField := p.isUsual() && chosen[0].isUsual() || p.leaf().name == chosen[0].leaf().name || p.entryNode() == chosen[0].entryNode()
-		nested := column == "" && p.entryNode().nests && slices.ContainsFunc(chosen, p.encloses)
-		settled = settled && sameField && !nested
-	}
+	// A document's own links, such as its next page, give way to those in its lists, unless it may be one entry.
+	listed := prefer(candidates, func(p place) bool { return p.entry > 0 || !isOneDocument })
+	mayBeEntry := slices.ContainsFunc(candidates, func(p place) bool { return p.entry == 0 && p.depth() == 1 && p.isUsual() })
+	chosen, settled := chooseAmong(listed, column != "")
 	switch {
 	case len(all) == 0:
 		return "", "", nil
 	case len(chosen) == 0 && column != "":
-		return "", "", placesError(fmt.Sprintf("the JSON has no links at %s", column), all)
+		return "", "", placesError("the JSON has no links at "+column, all)
 	case len(chosen) == 0:
 		return "", "", placesError("the only links in the JSON are of pictures, people or the like", all)
-	case !settled:
+	case !settled || mayBeEntry && !chosen[0].isUsual():
 		return "", "", placesError("the JSON has links at more than one place", candidates)
 	}
 	for _, p := range chosen {
@@ -75,10 +67,28 @@ func choosePlaces(root *node, column string) (read, leftOut string, err error) {
 		}
 		p.entryNode().isEntry, p.leaf().isLink = true, true
 	}
-	if len(wrapper) > 0 {
-		leftOut = "links outside the lists, at " + paths(wrapper)
+	outside := filter(all, func(p place) bool { return !slices.ContainsFunc(p.nodes, func(n *node) bool { return n.isEntry }) })
+	return paths(chosen), paths(outside), nil
+}
+
+// chooseAmong picks the link of each kind of entry, and reports whether they agree.
+func chooseAmong(places []place, mayNest bool) (chosen []place, settled bool) {
+	settled = true
+	usualEntries := map[*node]bool{}
+	for _, group := range byEntry(places) {
+		first := group[0]
+		outer := slices.IndexFunc(first.nodes[:first.entry], func(n *node) bool { return usualEntries[n] })
+		// The lists inside an entry are its own data, unless they look like more entries.
+		if outer >= 0 && (!slices.ContainsFunc(group, place.isUsual) || slices.ContainsFunc(first.nodes[outer:], func(n *node) bool { return n.aside })) {
+			continue
+		}
+		links, ok := entryLinks(group)
+		link := links[0]
+		chosen, usualEntries[link.entryNode()] = append(chosen, links...), link.isUsual()
+		sameField := link.isUsual() && chosen[0].isUsual() || link.leaf().name == chosen[0].leaf().name
+		settled = settled && ok && sameField && (outer < 0 || mayNest || !first.nodes[outer].nests)
 	}
-	return paths(chosen), leftOut, nil
+	return chosen, settled
 }
 
 // entryLinks picks the link of an entry: the nearest with a usual name, or else the only one. Items that are strings count too.
@@ -119,7 +129,7 @@ func (n *node) isKeyedByID(inList bool) bool {
 		switch {
 		case n.hasPlain || member.visits > 1 || member.rank < unusual || member.aside:
 			return false
-		case member.links+member.hosts > 0:
+		case member.links+member.bare > 0:
 			links++
 		case member.items == nil || len(member.members) > 0:
 			objects++
@@ -136,15 +146,26 @@ func (n *node) isKeyedByID(inList bool) bool {
 func listPlaces(p place, places []place) []place {
 	n := p.leaf()
 	if p.count() > 0 {
-		places = append(places, place{p.path, slices.Clone(p.nodes), p.entry, p.aside})
+		found := p
+		found.nodes = slices.Clone(p.nodes)
+		places = append(places, found)
 	}
 	for _, member := range n.members {
-		places = listPlaces(place{p.path + "." + member.name, append(p.nodes, member), p.entry, p.aside || member.aside}, places)
+		places = listPlaces(place{p.path + "." + member.name, append(p.nodes, member), p.entry, p.aside || member.aside, p.list}, places)
 	}
-	if n.items != nil {
-		places = listPlaces(place{cmp.Or(p.path, ".") + "[]", append(p.nodes, n.items), len(p.nodes), p.aside}, places)
+	if n.items == nil {
+		return places
 	}
-	return places
+	item := place{path: cmp.Or(p.path, ".") + "[]", nodes: append(p.nodes, n.items), entry: len(p.nodes)}
+	switch {
+	case n.name == "": // a list of lists
+		item.list = p.list
+	case n.aside && p.entry == 0:
+		item.list = topAsideList
+	case n.aside:
+		item.list = innerAsideList
+	}
+	return listPlaces(item, places)
 }
 
 // matches reports whether column is p's whole path or, unless it starts with a dot, the end of it.
@@ -183,7 +204,7 @@ func paths(places []place) string {
 	const shown = 3
 	var list []string
 	for _, p := range places[:min(shown, len(places))] {
-		list = append(list, cmp.Or(p.path, "."))
+		list = append(list, fmt.Sprintf("%s (%d)", cmp.Or(p.path, "."), p.count()))
 	}
 	if len(places) > shown {
 		list = append(list, fmt.Sprintf("and %d more", len(places)-shown))

@@ -24,11 +24,11 @@ type node struct {
 	items   *node // of a list, or of an object that is keyed by id
 	byID    bool
 
-	visits       int
-	links, hosts int // values such as "https://example.com/a", and such as "example.com", which may be a mere name
-	example      string
-	hasPlain     bool // whether a member was neither a list, an object, a link nor null
-	nests        bool // whether an object here had a link of its own and a list of entries too
+	visits      int
+	links, bare int // values such as "https://example.com/a", and such as "example.com/a", which may be a mere name
+	example     string
+	hasPlain    bool // whether a member was neither a list, an object, a link nor null
+	nests       bool // whether an object here had a link of its own and a list of entries too
 
 	read, isEntry, isLink bool // what choosePlaces decides
 }
@@ -56,7 +56,7 @@ func (n *node) keyByID() (merged int) {
 // merge adds what is known of other to n, and returns how many nodes that saved.
 func (n *node) merge(other *node) int {
 	merged := 1
-	n.visits, n.links, n.hosts = n.visits+other.visits, n.links+other.links, n.hosts+other.hosts
+	n.visits, n.links, n.bare = n.visits+other.visits, n.links+other.links, n.bare+other.bare
 	n.example, n.hasPlain, n.nests = cmp.Or(n.example, other.example), n.hasPlain || other.hasPlain, n.nests || other.nests
 	if n.items == nil {
 		n.items = other.items
@@ -178,10 +178,10 @@ func (s *survey) scalar(name string, at func() *node) (isFullLink bool, err erro
 		return false, nil
 	}
 	n := at()
-	if isFullLink = rank < unusual || strings.Contains(text, "/"); isFullLink {
+	if isFullLink = rank < unusual || strings.Contains(text, "://"); isFullLink {
 		n.links++
 	} else {
-		n.hosts++
+		n.bare++
 	}
 	if n.example == "" {
 		n.example = fmt.Sprintf("%.80s", text)

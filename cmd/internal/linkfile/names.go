@@ -29,9 +29,10 @@ func nameRank(name, wanted string) int {
 	return unusual
 }
 
-// asideNames are those of columns and fields whose links only describe an entry: its title, pictures, attachments, tags and people.
-var asideNames = lazyRegexp(`(?i)^((sub)?titles?|description|tags|labels|mentions|entities|preview|media|user|owner|assignees|@context|_links)$` +
-	`|thumb|avatar|emoji|enclosure|attachment|(^|[\W_])((fav)?icon|cover|logo|image|picture|author)`)
+// asideNames are those of columns and fields whose links only describe an entry: its title, notes, tags, people, pictures and files.
+var asideNames = lazyRegexp(`(?i)^((sub)?title|description|highlight|annotation|comment|tag|label|mention|entitie|user|owner|assignee` +
+	`|image|picture|photo|preview|media|asset|format|@context|_link)s?$` +
+	`|thumb|avatar|emoji|enclosure|attachment|(^|[\W_])((fav)?icon|cover|logo|author)`)
 
 func isAside(name string) bool { return asideNames().MatchString(name) }
 
