@@ -87,6 +87,9 @@ func runImport(cmd *cobra.Command, database string, opts importer.Options, input
 	}
 	for _, path := range paths {
 		job.Files = append(job.Files, inputName(path))
+		if info, err := os.Stat(path); err == nil {
+			opts.InputSize += info.Size()
+		}
 	}
 	report.Counts, err = job.Run(cmd.Context())
 	return report, err

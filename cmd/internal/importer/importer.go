@@ -38,7 +38,11 @@ type Options struct {
 	Table        string
 	Rules        *canon.Rules // nil means the table's own, or the default for a new table
 	NoNewColumns bool         // leave out the fields that have no column, in place of adding one
+	InputSize    int64        // in bytes, as far as it is known; only speed depends on it
 }
+
+// MaxSeen is how many keys a target remembers: as many as fit in 32 MiB.
+const MaxSeen = 1_700_000
 
 // FormatError is the error for a table whose keys were made by a release with another key format.
 type FormatError struct {

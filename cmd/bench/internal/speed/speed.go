@@ -63,7 +63,7 @@ type ratio struct {
 
 var sections = []section{
 	goSection, patternSection, scanSection, functionsSection, rulesSection, insertSection, driversSection, extensionSection,
-	connectionSection, readersSection, startSection, pipeSection, importSection, verbsSection, memorySection,
+	connectionSection, readersSection, startSection, pipeSection, importSection, formatsSection, postgresSection, verbsSection, memorySection,
 }
 
 // SectionNames lists what Options.Only may hold.

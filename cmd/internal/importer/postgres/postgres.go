@@ -31,12 +31,10 @@ type Table struct {
 	newRows int64
 
 	mayCopy     bool        // whether COPY does what INSERT would
-	seen        hashset.Set // the keys sent so far, up to maxSeen
+	seen        hashset.Set // the keys sent so far, up to importer.MaxSeen
 	holdsOthers bool        // whether the table may hold keys that this import did not send
 	forgot      atomic.Bool // whether seen has been emptied
 }
-
-const maxSeen = 1_700_000 // as many as fit in 32 MiB
 
 // Open connects to the server at url and prepares the table.
 func Open(ctx context.Context, url string, opts importer.Options) (*Table, error) {
@@ -102,7 +100,7 @@ func (*Table) Unfit(r linkfile.Record) string {
 
 // Sift implements [importer.Target]. It leaves a batch with one row for each key.
 func (t *Table) Sift(rows []importer.Row) []importer.Row {
-	if t.seen.Len() > maxSeen {
+	if t.seen.Len() > importer.MaxSeen {
 		t.seen = hashset.Set{}
 		t.forgot.Store(true)
 	}

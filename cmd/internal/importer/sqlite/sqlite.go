@@ -72,7 +72,7 @@ func (t *Table) open(ctx context.Context, opts importer.Options, addKey AddKey) 
 	if t.tx, err = t.conn.BeginTxx(ctx, nil); err != nil {
 		return err
 	}
-	return t.inspect(ctx)
+	return t.inspect(ctx, opts)
 }
 
 // Rules implements [importer.Target].
@@ -91,7 +91,7 @@ func (t *Table) Sift(rows []importer.Row) []importer.Row {
 
 // Add implements [importer.Target].
 func (t *Table) Add(ctx context.Context, rows []importer.Row) error {
-	if t.bulk != nil && !t.unindexed && t.newRows+int64(len(rows)) >= minBulkRows {
+	if t.bulk != nil && !t.unindexed && t.bulk.pays(t.newRows+int64(len(rows))) {
 		if err := t.dropIndex(ctx); err != nil {
 			return err
 		}

@@ -73,7 +73,7 @@ func uniqueKey(ctx context.Context, db *sqlx.DB, opts importer.Options, addKey A
 type schemaObject struct{ Type, Name, SQL string }
 
 // inspect reads the table's definition, which the write lock now holds still.
-func (t *Table) inspect(ctx context.Context) error {
+func (t *Table) inspect(ctx context.Context, opts importer.Options) error {
 	if err := t.declareColumns(ctx); err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (t *Table) inspect(ctx context.Context) error {
 		t.overridesConflicts = t.overridesConflicts || o.Type == "table" && strings.Contains(text, "CONFLICT")
 		t.mayIgnoreRows = t.mayIgnoreRows || o.Type == "trigger" && strings.Contains(text, "RAISE") && strings.Contains(text, "IGNORE")
 	}
-	return t.planBulk(ctx, objects)
+	return t.planBulk(ctx, objects, opts.InputSize)
 }
 
 func (t *Table) declareColumns(ctx context.Context) error {
