@@ -31,7 +31,7 @@ func TestDuplicatesNeedAKeepPolicy(t *testing.T) {
 	db := newDatabase(t, links)
 	db.refuses(plain, `(rows: 1, groups: 1), so nothing was changed
   row 2 "https://example.com/a/" repeats row 1 "https://example.com/a"`)
-	db.refuses(migrate.Key{Table: "links", Where: "url <> ''"}, "canonurl migrate "+db.path+` links url --where 'url <> '\'''\''' --keep first`)
+	db.refuses(plain, "Key.NonUnique keeps every row")
 	_, err := migrate.Apply(t.Context(), db, plain)
 	if duplicates, ok := errors.AsType[*migrate.DuplicatesError](err); !ok || duplicates.Report.Duplicates != 1 {
 		t.Errorf("got %#v", err)
@@ -62,7 +62,7 @@ func TestScopes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			db := newDatabase(t, table)
 			before := db.dump()
-			c.key.Table = "links"
+			c.key.Table, c.key.Across = "links", []string{"user", "deleted_at"}
 			db.apply(c.key)
 			db.expect("SELECT id FROM links ORDER BY id", c.left)
 			db.expectFaults("")

@@ -1,39 +1,76 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/migrate/internal/merge"
-	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
-// Duplicates reports the rows that share a key, and counts as Repointed the rows that refer directly to
-// the losers. It only reads. Without a keep policy it takes the first row of a group for the survivor.
+// Duplicates reports the rows that share a key, and what merging them would change. It only reads db: the
+// merge is tried on a copy of the tables that it touches. Without a keep policy the first row of a group survives.
+//
+// It returns the error that [Merge] would, such as a [*ReviewError], and the groups even then.
 func Duplicates(ctx context.Context, db DB, key Key) (Report, error) {
-	return onKey(ctx, db, txn.Survey, key, func(j *job) {
-		refs := j.references()
-		if pairs := j.findDuplicates(j.key); pairs.Count > 0 {
-			j.describe(j.key, pairs)
-			j.preview(refs, pairs)
+	var copied trialCopy
+	report, err := onKey(ctx, db, txn.Survey, key, func(j *job) (err error) {
+		pairs, err := j.findDuplicates(j.key)
+		if err == nil && key.Against != "" {
+			pairs, err = j.beyond(pairs, key.Against)
 		}
+		if err != nil {
+			return err
+		}
+		if err := j.describe(j.key, pairs); err != nil {
+			return err
+		}
+		j.report.Questions = j.scopeQuestions()
+		if pairs.Count > 0 && key.Against == "" && !j.key.NonUnique {
+			copied, err = j.trialCopy(pairs)
+		}
+		return err
 	})
-}
-
-func (j *job) preview(refs schema.References, pairs merge.Pairs) {
-	journal := merge.Open(j.s, j.schema, refs, j.old.record.ID)
-	journal.Preview(pairs)
-	j.report.Changes = journal.Changes
-	j.listSuspects(refs)
-}
-
-func (j *job) listSuspects(refs schema.References) {
-	for _, suspect := range j.schema.Suspects(j.table, refs) {
-		j.report.Suspects = append(j.report.Suspects, suspect.String())
+	if err != nil {
+		return Report{}, err
 	}
+	if copied.tables != nil {
+		key.Keep = cmp.Or(key.Keep, KeepFirst)
+		trial, err := copied.run(ctx, db, key, (*job).merge)
+		if review, ok := errors.AsType[*ReviewError](err); ok {
+			trial = review.Report
+		} else if err != nil {
+			return report, err
+		}
+		report = trial
+		report.Outcome, report.SQL = Unchanged, nil
+	}
+	if len(report.Questions) > 0 {
+		return report, &ReviewError{Report: report}
+	}
+	return report, nil
+}
+
+// beyond takes out of pairs the rows that other rules make losers too.
+func (j *job) beyond(pairs merge.Pairs, otherRules string) (merge.Pairs, error) {
+	rules, err := canon.ParseRules(otherRules)
+	if err != nil {
+		return pairs, err
+	}
+	other := j.key
+	other.Rules = rules.String()
+	known, err := j.findDuplicates(other)
+	if err != nil {
+		return pairs, err
+	}
+	rows, err := j.tx.Write(fmt.Sprintf("DELETE FROM %s WHERE (%s) IN (SELECT %[2]s FROM %s)", pairs.Name, pairs.Side(merge.Loser), known.Name))
+	pairs.Count -= rows
+	return pairs, err
 }
 
 func (j *job) scope(k Key) merge.Scope {
@@ -49,28 +86,46 @@ func (j *job) scope(k Key) merge.Scope {
 	return scope
 }
 
-func (j *job) findDuplicates(k Key) merge.Pairs { return merge.Find(j.s, j.scope(k)) }
+func (j *job) findDuplicates(k Key) (merge.Pairs, error) { return merge.Find(j.tx, j.scope(k)) }
 
 // describe adds pairs to the report's counts and groups.
-func (j *job) describe(k Key, pairs merge.Pairs) {
+func (j *job) describe(k Key, pairs merge.Pairs) error {
 	rules, err := canon.ParseRules(k.Rules)
-	if j.s.Fail(err); err != nil {
-		return
+	if err != nil || pairs.Count == 0 {
+		return err
 	}
-	explain := func(id, url string) Row { return explainRow(rules, id, url) }
+	groups, err := pairs.Groups(j.tx)
+	if err != nil {
+		return err
+	}
 	j.report.Duplicates += pairs.Count
-	j.report.GroupCount += pairs.Groups(j.s)
-	for _, pair := range pairs.List(j.s, k.Column, k.MaxGroups) {
+	j.report.GroupCount += groups
+	list, err := pairs.List(j.tx, append([]string{k.Column}, k.Show...), k.MaxGroups)
+	if err != nil {
+		return err
+	}
+	row := func(texts merge.Texts) Row {
+		row := explainRow(rules, texts[0], texts[1])
+		if len(k.Show) > 0 {
+			row.Shown = map[string]string{}
+		}
+		for i, name := range k.Show {
+			row.Shown[name] = texts[2+i]
+		}
+		return row
+	}
+	for _, pair := range list {
 		if pair.Place == 1 {
-			group := Group{Size: pair.Losers + 1, Survivor: explain(pair.SurvivorID, pair.SurvivorValue)}
-			if group.Key = rules.Explain(pair.SurvivorValue).Key; k.Kind == Pattern {
-				group.Key = rules.Pattern(pair.SurvivorValue)
+			group := Group{Size: pair.Losers + 1, Survivor: row(pair.Survivor)}
+			if group.Key = rules.Explain(group.Survivor.URL).Key; k.Kind == Pattern {
+				group.Key = rules.Pattern(group.Survivor.URL)
 			}
 			j.report.Groups = append(j.report.Groups, group)
 		}
 		group := &j.report.Groups[len(j.report.Groups)-1]
-		group.Losers = append(group.Losers, explain(pair.LoserID, pair.LoserValue))
+		group.Losers = append(group.Losers, row(pair.Loser))
 	}
+	return nil
 }
 
 func explainRow(rules *canon.Rules, id, url string) Row {

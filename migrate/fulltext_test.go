@@ -40,7 +40,7 @@ func TestVirtualTablesFollow(t *testing.T) {
 	const fill = "INSERT INTO notes VALUES (1, 1, 'both'), (2, 2, 'both'), (3, 2, 'moved')"
 	for name, c := range map[string]struct {
 		script, query, merged string
-		refs                  []string
+		refs, notRefs []string
 	}{
 		"no delete trigger": {script: `CREATE VIRTUAL TABLE v USING fts5(body); INSERT INTO v (rowid, body) SELECT id, 'text ' || id FROM links;
 				CREATE TRIGGER i AFTER INSERT ON links BEGIN INSERT INTO v (rowid, body) VALUES (new.id, 'to be fetched'); END`,
@@ -55,7 +55,7 @@ func TestVirtualTablesFollow(t *testing.T) {
 		"the children's text": {script: notes + `CREATE VIRTUAL TABLE v USING fts5(bodies); INSERT INTO v (rowid) VALUES (1), (2);
 				CREATE TRIGGER d AFTER DELETE ON notes BEGIN UPDATE v SET bodies = (SELECT group_concat(body) FROM notes WHERE link = old.link) WHERE rowid = old.link; END;
 				CREATE TRIGGER i AFTER INSERT ON notes BEGIN UPDATE v SET bodies = (SELECT group_concat(body) FROM notes WHERE link = new.link) WHERE rowid = new.link; END;` + fill,
-			query: "SELECT rowid FROM v('moved')", merged: "1"},
+			notRefs: []string{"v.rowid"}, query: "SELECT rowid FROM v('moved')", merged: "1"},
 		"a named column": {script: "CREATE VIRTUAL TABLE v USING fts5(body, docid); INSERT INTO v VALUES ('saved', 2)",
 			refs: []string{"v.docid"}, query: "SELECT * FROM v", merged: "saved|1"},
 		"a named rowid": {script: "CREATE VIRTUAL TABLE v USING fts5(body); INSERT INTO v (rowid, body) VALUES (2, 'saved')",
@@ -69,7 +69,7 @@ func TestVirtualTablesFollow(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			db := newDatabase(t, links+c.script)
 			before := db.rows(c.query)
-			db.apply(migrate.Key{Table: "links", Keep: "first", Refs: c.refs})
+			db.apply(migrate.Key{Table: "links", Keep: "first", Refs: c.refs, NotRefs: c.notRefs})
 			db.expect(c.query, c.merged)
 			db.undo(plain)
 			equal(t, db.rows(c.query), before)

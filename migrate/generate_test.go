@@ -57,7 +57,7 @@ func (g *generatedTable) create(random *rand.Rand) string {
 	}
 	return fmt.Sprintf("CREATE TABLE %s (%s) %s;", g.name, strings.Join(append(columns, constraints...), ", "), g.shape.options) + pick(random, "", "",
 		fmt.Sprintf("CREATE INDEX %s_url ON %[1]s (url DESC);", g.name),
-		fmt.Sprintf("CREATE TRIGGER %s_stamp AFTER UPDATE ON %[1]s BEGIN UPDATE %[1]s SET payload = 'edited' WHERE n = new.n; END;", g.name))
+		fmt.Sprintf("CREATE TRIGGER %s_stamp AFTER UPDATE ON %[1]s BEGIN UPDATE %[1]s SET payload = CURRENT_TIMESTAMP WHERE n = new.n; END;", g.name))
 }
 
 func (s shape) of(n int) string {

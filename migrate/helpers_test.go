@@ -201,3 +201,21 @@ func equal[T any](t *testing.T, got, want T) {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }
+
+// suggestions lists the first answer to each question, or its topic if it has none.
+func suggestions(report migrate.Report) string {
+	return sqltext.Join(report.Questions, "; ", func(_ int, q migrate.Question) string {
+		if len(q.Answers) == 0 {
+			return string(q.Topic)
+		}
+		return string(q.Answers[0].Field) + " " + q.Answers[0].Value
+	})
+}
+
+// answered returns key with the first answer to each question.
+func answered(key migrate.Key, report migrate.Report) migrate.Key {
+	for _, q := range report.Questions {
+		key = key.With(q.Answers[0])
+	}
+	return key
+}

@@ -21,13 +21,18 @@ type Installed struct {
 // Keys lists the keys of a table, hand-written ones too. One that has no index is NonUnique.
 func Keys(ctx context.Context, db DB, table string) ([]Installed, error) {
 	var keys []Installed
-	err := run(ctx, db, txn.Glance, nil, func(s *txn.Session) {
-		for _, k := range openTable(s, table).keys {
+	err := transact(ctx, db, txn.Glance, nil, func(tx *txn.Tx) error {
+		j, err := openTable(tx, table)
+		if err != nil {
+			return err
+		}
+		for _, k := range j.keys {
 			if k.present {
 				k.NonUnique = k.NonUnique || !k.indexed()
 				keys = append(keys, Installed{k.Key, k.record.Version})
 			}
 		}
+		return nil
 	})
 	return keys, err
 }
@@ -35,10 +40,11 @@ func Keys(ctx context.Context, db DB, table string) ([]Installed, error) {
 // Lookup returns the settings that key's table has, or had when the key was last on it, for key's
 // Column, KeyColumn and Kind. If there are none it returns key.
 func Lookup(ctx context.Context, db DB, key Key) (Key, error) {
-	_, err := onKey(ctx, db, txn.Glance, key, func(j *job) {
+	_, err := onKey(ctx, db, txn.Glance, key, func(j *job) error {
 		if j.old.exists() {
 			key = j.old.Key
 		}
+		return nil
 	})
 	return key, err
 }

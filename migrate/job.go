@@ -2,11 +2,12 @@ package migrate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/canonurl/canonurl/migrate/internal/merge"
+	"github.com/canonurl/canonurl/migrate/internal/journal"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 	"github.com/canonurl/canonurl/migrate/internal/txn"
@@ -14,7 +15,6 @@ import (
 
 // A job is the work on one key of one table, in one transaction.
 type job struct {
-	s       *txn.Session
 	tx      *txn.Tx
 	schema  *schema.Schema
 	table   *schema.Table
@@ -22,7 +22,6 @@ type job struct {
 	lastID  int64      // of any record
 	keys    []foundKey // all of the table's
 	version int        // of the connection's functions
-	file    string
 
 	key    Key      // as asked for
 	old    foundKey // what the table has of it
@@ -43,16 +42,18 @@ var hints = []struct{ cause, hint string }{
 	{"disk is full", "there must be room for a journal beside the file, and for a copy of the table in SQLITE_TMPDIR or TMPDIR"},
 }
 
-// run is transact for code that still takes a Session.
-func run(ctx context.Context, db DB, mode txn.Mode, progress func(string), work func(*txn.Session)) error {
-	return transact(ctx, db, mode, progress, func(tx *txn.Tx) error { return txn.Sticky(tx, work) })
-}
-
 // transact is txn.Run, with advice for the errors that SQLite words tersely.
 func transact(ctx context.Context, db DB, mode txn.Mode, progress func(string), work func(*txn.Tx) error) error {
 	err := txn.Run(ctx, db, mode, progress, work)
+	if _, ok := errors.AsType[*ReviewError](err); ok || err == nil {
+		return err
+	}
+	return explain(err)
+}
+
+func explain(err error) error {
 	for _, h := range hints {
-		if err != nil && strings.Contains(err.Error(), h.cause) {
+		if strings.Contains(err.Error(), h.cause) {
 			return fmt.Errorf("%w: %s", err, h.hint)
 		}
 	}
@@ -60,19 +61,20 @@ func transact(ctx context.Context, db DB, mode txn.Mode, progress func(string), 
 }
 
 // onKey runs work, if key fits the database.
-func onKey(ctx context.Context, db DB, mode txn.Mode, key Key, work func(*job)) (Report, error) {
+func onKey(ctx context.Context, db DB, mode txn.Mode, key Key, work func(*job) error) (Report, error) {
 	key, err := key.normalize()
 	if err != nil {
 		return Report{}, err
 	}
-	j := &job{}
-	err = run(ctx, db, mode, key.Progress, func(s *txn.Session) {
-		if j = openTable(s, key.Table); s.OK() {
-			j.choose(key)
+	var j *job
+	err = transact(ctx, db, mode, key.Progress, func(tx *txn.Tx) (err error) {
+		if j, err = openTable(tx, key.Table); err != nil {
+			return err
 		}
-		if s.OK() {
-			work(j)
+		if err := j.choose(key); err != nil {
+			return err
 		}
+		return work(j)
 	})
 	if err != nil {
 		return Report{}, err
@@ -83,40 +85,42 @@ func onKey(ctx context.Context, db DB, mode txn.Mode, key Key, work func(*job)) 
 	return j.report, nil
 }
 
-func openTable(s *txn.Session, name string) *job {
-	j := &job{s: s, tx: s.Tx, schema: schema.ReadSticky(s), version: int(s.Int("SELECT canonical_url_version()")), file: fileName(s)}
-	switch o, ok := j.schema.Find(name, "table", "view"); {
-	case !ok:
-		s.Refuse("no such table: %s (the database has: %s)", name,
-			sqltext.Join(j.schema.Tables(), ", ", func(_ int, t *schema.Table) string { return t.Name }))
-	case o.Type == "view":
-		s.Refuse("%s is a view; the key belongs on the table that it reads", o.Name)
-	case o.Virtual():
-		s.Refuse("%s is a virtual table, which can have no generated column or index", o.Name)
-	case !o.Ordinary() || s.Int("SELECT 1 FROM pragma_table_list(%s) WHERE schema = 'main' AND type = 'shadow'", sqltext.String(o.Name)) == 1:
-		s.Refuse("%s is an internal table", o.Name)
-	default:
-		records, err := readRecords(s.Tx, j.schema)
-		s.Fail(err)
-		j.table, j.records = j.schema.Table(name), records
-		for _, r := range j.records {
-			j.lastID = r.ID
-		}
-		j.keys = findKeys(j.schema, j.table, j.records)
+func openTable(tx *txn.Tx, name string) (*job, error) {
+	f, err := readFile(tx)
+	if err != nil {
+		return nil, err
 	}
-	return j
+	switch o, ok := f.schema.Find(name, "table", "view"); {
+	case !ok:
+		return nil, fmt.Errorf("no such table: %s (the database has: %s)", name,
+			sqltext.Join(f.schema.Tables(), ", ", func(_ int, t *schema.Table) string { return t.Name }))
+	case o.Type == "view":
+		return nil, fmt.Errorf("%s is a view; the key belongs on the table that it reads", o.Name)
+	case o.Virtual():
+		return nil, fmt.Errorf("%s is a virtual table, which can have no generated column or index", o.Name)
+	case !o.Ordinary() || f.schema.Shadow(o.Name):
+		return nil, fmt.Errorf("%s is an internal table", o.Name)
+	}
+	j := &job{tx: tx, schema: f.schema, version: f.version, records: f.records, table: f.schema.Table(name)}
+	for _, r := range j.records {
+		j.lastID = r.ID
+	}
+	j.keys = f.keys(j.table)
+	return j, nil
 }
 
 // choose finds what the table has of key, and gives key's names the schema's spelling.
-func (j *job) choose(key Key) {
-	key.Table, key.Column = j.table.Name, j.columnName(key.Column)
-	var per []string
-	for _, name := range key.Per {
-		if name = j.columnName(name); !slices.Contains(per, name) {
-			per = append(per, name)
+func (j *job) choose(key Key) error {
+	url, err := j.columnNames(key.Column)
+	if err != nil {
+		return err
+	}
+	key.Table, key.Column = j.table.Name, url[0]
+	for _, names := range []*[]string{&key.Per, &key.Across, &key.Show} {
+		if *names, err = j.columnNames(*names...); err != nil {
+			return err
 		}
 	}
-	key.Per = per
 	for _, k := range j.keys {
 		matches := sqltext.Same(k.KeyColumn, key.KeyColumn)
 		if key.KeyColumn == "" {
@@ -132,65 +136,78 @@ func (j *job) choose(key Key) {
 		key.KeyColumn = key.defaultColumn()
 	}
 	j.key = key
+	j.report = Report{Table: key.Table, Column: key.Column, KeyColumn: key.KeyColumn, Outcome: Unchanged}
 	if key.Where != "" {
-		j.requireValid("the condition "+key.Where, "SELECT 1 FROM %s WHERE %s", key.Where)
+		if err := j.tx.Compiles("SELECT 1 FROM " + j.table.Ref() + " WHERE " + sqltext.Unambiguous(key.Where)); err != nil {
+			return fmt.Errorf("the condition %s: %w", key.Where, err)
+		}
 	}
 	if order := j.scope(key).OrderBy; order != "" {
-		j.requireValid("the keep policy must be first, last or an ORDER BY expression", "SELECT row_number() OVER (ORDER BY %[2]s) FROM %[1]s", order)
+		if err := j.tx.Compiles("SELECT row_number() OVER (ORDER BY " + sqltext.Unambiguous(order) + ") FROM " + j.table.Ref()); err != nil {
+			return fmt.Errorf("the keep policy must be first, last or an ORDER BY expression: %w", err)
+		}
 	}
-	j.report = Report{Table: key.Table, Column: key.Column, KeyColumn: key.KeyColumn, Outcome: Unchanged}
+	return nil
 }
 
-// requireValid compiles a query that is made of the table's name and the user's SQL.
-func (j *job) requireValid(what, query, fragment string) {
-	j.s.Doing(what, func() { j.s.Fail(j.s.Compiles(fmt.Sprintf(query, j.table.Ref(), sqltext.Unambiguous(fragment)))) })
+// columnNames returns names as the table spells them, once each.
+func (j *job) columnNames(names ...string) (spelled []string, err error) {
+	for _, name := range names {
+		c, ok := j.table.Column(name)
+		if !ok {
+			return nil, fmt.Errorf("table %s has no column %s (it has: %s)", j.table.Name, name,
+				sqltext.Join(j.table.Columns, ", ", func(_ int, c schema.Column) string { return c.Name }))
+		}
+		if !slices.Contains(spelled, c.Name) {
+			spelled = append(spelled, c.Name)
+		}
+	}
+	return spelled, nil
 }
 
-func (j *job) columnName(name string) string {
-	c, ok := j.table.Column(name)
-	if !ok {
-		j.s.Refuse("table %s has no column %s (it has: %s)", j.table.Name, name,
-			sqltext.Join(j.table.Columns, ", ", func(_ int, c schema.Column) string { return c.Name }))
-	}
-	return c.Name
+func (j *job) urlColumn() schema.Column {
+	c, _ := j.table.Column(j.key.Column)
+	return c
 }
 
 // references returns the foreign keys, and the undeclared references named now or for an
-// earlier key. It adds those of this key's record to j.key.Refs, and lists the suspects.
-func (j *job) references() schema.References {
-	refs := j.schema.ForeignKeys()
+// earlier key. It adds those of this key's record to j.key.Refs.
+func (j *job) references() (schema.References, error) {
+	refs := (&file{schema: j.schema, records: j.records}).references()
 	for _, text := range j.key.Refs {
 		ref, err := j.schema.ParseReference(text, j.table)
-		if j.s.Fail(err); err == nil {
-			refs = refs.With(ref)
+		if err != nil {
+			return nil, err
+		}
+		refs = refs.With(ref)
+	}
+	for _, text := range j.old.record.Refs {
+		// A recorded reference lapses with its column.
+		if _, err := j.schema.ParseReference(text, j.table); err == nil && !sqltext.Has(j.key.Refs, text) {
+			j.key.Refs = append(slices.Clip(j.key.Refs), text)
 		}
 	}
-	for _, r := range j.records {
-		parent := j.schema.Table(r.home(j.schema))
-		for _, text := range r.Refs {
-			if parent == nil {
-				break
-			}
-			// A recorded reference lapses with its column.
-			if ref, err := j.schema.ParseReference(text, parent); err == nil {
-				if refs = refs.With(ref); r.ID == j.old.record.ID && !sqltext.Has(j.key.Refs, text) {
-					j.key.Refs = append(slices.Clip(j.key.Refs), text)
-				}
-			}
-		}
-	}
-	return refs
+	return refs, nil
 }
 
-// keepingReferences runs work, and fails if it breaks a foreign key.
+// keepingReferences runs work, and fails if it breaks a foreign key to the table.
 func (j *job) keepingReferences(work func() error) error {
-	return txn.Sticky(j.tx, func(s *txn.Session) { merge.KeepingReferences(s, j.schema, func() { s.Fail(work()) }) })
+	return j.schema.KeepingReferences(j.schema.Touched(j.table, j.schema.ForeignKeys()), nil, work)
 }
 
 // followRename tells the journal of a key the name that its table has today.
 func (j *job) followRename(k foundKey) error {
-	return txn.Sticky(j.tx, func(s *txn.Session) { merge.FollowRename(s, j.schema, k.record.ID, k.record.Table, j.table.Name) })
+	return journal.FollowRename(j.tx, j.schema, k.record.ID, k.record.Table, j.table.Name)
 }
 
-// beforeChange is called before the table is first written.
-func (j *job) beforeChange() error { return nil }
+// beforeChange calls Key.BeforeChange, the first time only, unless the table is empty.
+func (j *job) beforeChange() error {
+	hook := j.key.BeforeChange
+	if j.key.BeforeChange = nil; hook == nil {
+		return nil
+	}
+	if hasRows, err := j.tx.Exists("SELECT 1 FROM " + j.table.Ref()); err != nil || !hasRows {
+		return err
+	}
+	return hook()
+}

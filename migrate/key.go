@@ -1,9 +1,12 @@
-// Package migrate adds, renews, checks and removes a URL key on an SQLite table.
+// Package migrate merges the duplicate URLs of an SQLite table, and adds, renews, checks and removes a URL key.
 //
 // A key is a stored generated column, an index on it, and a trigger that guards the two against a change
-// in the function. [Apply] adds one, and is meant to be called each time a program starts. Where it is
-// told to merge duplicates, it archives the losing rows and gives their children to the survivors, and
-// [Undo] reverses that. Each is one transaction. [Duplicates], [Plan], [Script] and [Check] write nothing.
+// in the function. [Apply] adds one, and is meant to be called each time a program starts. [Merge] and
+// [MergeRows] add none, so programs without canonurl's functions can go on writing to the table.
+//
+// A merge archives the losing rows and gives their children to the survivors, and [Undo] reverses that.
+// Each is one transaction. Before any change a review looks for what could lose or misplace data, and
+// returns its questions as a [*ReviewError]. [Duplicates], [Plan], [Script] and [Check] write nothing.
 package migrate
 
 import (
@@ -27,8 +30,13 @@ type DB interface {
 	Driver() driver.Driver
 }
 
-// A Key describes the key that a table should have. Only Table is required.
+// A Key defines a table's URL key, and holds the options of one call. Only Table is required.
+//
+// Table to Where are the definition. It is recorded in the database, and [Apply] renews a key whose
+// definition differs. The fields after them are options, and changing one does not change the key.
 type Key struct {
+	// The definition.
+
 	Table string
 	// Column holds the URLs. "" means url.
 	Column string
@@ -45,18 +53,56 @@ type Key struct {
 	// Where is an SQL condition that limits the index, and so any merge, to some rows.
 	Where string
 
+	// The options of a merge.
+
 	// Keep chooses the survivor among duplicates. With "", no row is ever removed.
 	Keep Keep
-	// Refs names references to Table that have no foreign key: "table.column", or
-	// "table.column=parent_column" for one that does not hold the primary key.
+	// Combine says how a survivor takes over its losers' values, by "column" or, for
+	// child rows that collide, by "table.column". In other columns it keeps its own.
+	Combine map[string]Rule
+	// Across names columns, such as an owner's, whose values may differ among duplicates.
+	Across []string
+	// Refs names references to Table that have no foreign key: "table.column", or "table.column=parent_column"
+	// for one that does not hold the primary key. Either can end in WHERE and a condition on that table's rows.
+	// The key's record remembers them.
 	Refs []string
+	// NotRefs names what the review should not take for a reference: "table.column", a whole "table", or "*" for all.
+	NotRefs []string
+
+	// Other options.
+
+	// SkipConflicts makes [Undo] leave in the archive the rows that cannot come back, and restore the rest.
+	SkipConflicts bool
 	// Rescan compares every stored key with today's even though rules and key format match the record.
 	Rescan bool
 	// MaxGroups limits the groups in a [Report], and the duplicates in each. 0 means 10; a negative number, all.
 	MaxGroups int
+	// Show names columns whose values a report gives for each row.
+	Show []string
+	// Against, if not "", limits [Duplicates] to the merges that these other rules would not make.
+	Against string
 	// Progress, if not nil, is called before each step that may take long.
 	Progress func(stage string)
+	// BeforeChange, if not nil, is called once before [Apply] or a merge first changes a table that has rows.
+	// The write lock is held, so another connection can make a backup that misses nothing. An error stops the call.
+	BeforeChange func() error
 }
+
+// A Rule says how the values of a group of duplicates become the survivor's.
+type Rule string
+
+// The rules. They pass over NULL and empty text; Fill and Concat also pass over the column's default.
+const (
+	Fill   Rule = "fill"   // the survivor's value or, if it has none, the first loser's
+	Concat Rule = "concat" // all different texts, on lines of their own
+	Union  Rule = "union"  // all different items of JSON arrays, or of lists with commas
+	Sum    Rule = "sum"
+	Min    Rule = "min"
+	Max    Rule = "max"
+)
+
+// SeparatedBy gives Concat or Union another separator.
+func (r Rule) SeparatedBy(separator string) Rule { return r + ":" + Rule(separator) }
 
 // Kind says which function computes a key.
 type Kind string

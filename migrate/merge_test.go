@@ -10,7 +10,7 @@ import (
 func TestChildrenFollowTheSurvivor(t *testing.T) {
 	for name, c := range map[string]struct {
 		script, query, want string
-		refs                []string
+		refs, notRefs []string
 	}{
 		"every action": {script: `CREATE TABLE c (a REFERENCES links ON DELETE CASCADE, b REFERENCES LINKS (ID) ON DELETE SET NULL,
 				c REFERENCES links ON DELETE RESTRICT ON UPDATE RESTRICT, d DEFAULT 3 REFERENCES links ON DELETE SET DEFAULT);
@@ -30,8 +30,8 @@ func TestChildrenFollowTheSurvivor(t *testing.T) {
 		"a list whose loser is in the way": {script: `ALTER TABLE links ADD previous REFERENCES links; CREATE UNIQUE INDEX chain ON links (previous);
 				UPDATE links SET previous = nullif(id - 1, 0)`,
 			query: "SELECT id, previous FROM links ORDER BY 1", want: "1|<nil> 3|1"},
-		"a loser that is an orphan": {script: `PRAGMA foreign_keys = OFF; CREATE TABLE users (id INTEGER PRIMARY KEY);
-				ALTER TABLE links ADD user REFERENCES users; ALTER TABLE links ADD team REFERENCES gone; UPDATE links SET user = 7, team = 7 WHERE id = 2`,
+		"a loser that is an orphan": {script: `PRAGMA foreign_keys = OFF; CREATE TABLE folders (id INTEGER PRIMARY KEY);
+				ALTER TABLE links ADD folder REFERENCES folders; ALTER TABLE links ADD feed REFERENCES gone; UPDATE links SET folder = 7, feed = 7 WHERE id = 2`,
 			query: "PRAGMA foreign_key_check", want: ""},
 		"cycle": {script: `CREATE TABLE c (id INTEGER PRIMARY KEY, link UNIQUE REFERENCES links); ALTER TABLE links ADD cover REFERENCES c;
 				INSERT INTO c VALUES (10, 1), (20, 2); UPDATE links SET cover = 20`,
@@ -60,7 +60,7 @@ func TestChildrenFollowTheSurvivor(t *testing.T) {
 		"names that the merge uses": {script: `CREATE TABLE log (pair REFERENCES links, log, child, UNIQUE (pair, log)); CREATE TABLE pair (move REFERENCES links, entry, id);
 				CREATE TABLE found (found REFERENCES links); INSERT INTO found VALUES (2);
 				INSERT INTO log VALUES (1, 1, 1), (2, 1, 1), (2, 2, 2); INSERT INTO pair VALUES (2, 2, 2)`,
-			query: "SELECT pair, move, found FROM log, pair, found", want: "1|1|1 1|1|1"},
+			notRefs: []string{"pair"}, query: "SELECT pair, move, found FROM log, pair, found", want: "1|1|1 1|1|1"},
 		"undeclared": {script: `CREATE TABLE "c.d" (link_id, address); INSERT INTO "c.d" VALUES (2, 'https://example.com/a/'), (99, NULL)`,
 			refs: []string{"C.D.link_id", "c.d.address=url"}, query: `SELECT * FROM "c.d"`, want: "1|https://example.com/a 99|<nil>"},
 		"orphans and broken foreign keys": {script: `PRAGMA foreign_keys = OFF; CREATE TABLE c (link REFERENCES links, x REFERENCES gone, y REFERENCES links (nothing_here));
@@ -89,7 +89,7 @@ func TestChildrenFollowTheSurvivor(t *testing.T) {
 		"what a trigger overwrites": {script: `CREATE TABLE users (favorite); INSERT INTO users VALUES (2), (3); ALTER TABLE links ADD place; UPDATE links SET place = id;
 				CREATE TRIGGER d AFTER DELETE ON links BEGIN
 					UPDATE users SET favorite = NULL WHERE favorite = old.id; UPDATE links SET place = place - 1 WHERE place > old.place; END`,
-			query: "SELECT * FROM users UNION ALL SELECT place FROM links", want: "<nil> 3 1 2"},
+			notRefs: []string{"users.favorite"}, query: "SELECT * FROM users UNION ALL SELECT place FROM links", want: "<nil> 3 1 2"},
 		"a total that is replaced": {script: `CREATE TABLE totals (id INTEGER PRIMARY KEY, n); INSERT INTO totals VALUES (1, 3);
 				CREATE TRIGGER d AFTER DELETE ON links BEGIN REPLACE INTO totals SELECT 1, count(*) FROM links; END;
 				CREATE TRIGGER i AFTER INSERT ON links BEGIN REPLACE INTO totals SELECT 1, count(*) FROM links; END`,
@@ -106,12 +106,12 @@ func TestChildrenFollowTheSurvivor(t *testing.T) {
 			query: "SELECT link FROM words", want: "1 1"},
 		"what a trigger cleans up is archived": {script: `CREATE TABLE cache (page, body); INSERT INTO cache VALUES (1, 'x'), (2, 'y');
 				CREATE TRIGGER clean AFTER DELETE ON links BEGIN DELETE FROM cache WHERE page = old.id; END`,
-			query: "SELECT page, body FROM _canonurl_archive_cache", want: "2|y"},
+			notRefs: []string{"cache.page"}, query: "SELECT page, body FROM _canonurl_archive_cache", want: "2|y"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			db := newDatabase(t, links+c.script)
 			before := db.dump()
-			db.apply(migrate.Key{Table: "links", Keep: "first", Refs: c.refs})
+			db.apply(migrate.Key{Table: "links", Keep: "first", Refs: c.refs, NotRefs: c.notRefs})
 			db.expect("SELECT id, url, _canonurl_survivor FROM _canonurl_archive_links", "2|https://example.com/a/|1")
 			db.expect(c.query, c.want)
 			db.undo(plain)
@@ -131,7 +131,7 @@ func TestMergesThatWouldHarmAreRefused(t *testing.T) {
 			CREATE TRIGGER frozen BEFORE UPDATE ON c BEGIN SELECT RAISE(ABORT, 'c is read-only'); END`,
 		"a trigger keeps the rows": `CREATE TRIGGER soft BEFORE DELETE ON links BEGIN SELECT RAISE(IGNORE); END`,
 		"that are no duplicates":   `CREATE TRIGGER wide AFTER DELETE ON links BEGIN DELETE FROM links WHERE id = old.id + 1; END`,
-		"(--ref notes.link_id)": `CREATE TABLE notes (link_id); INSERT INTO notes VALUES (2);
+		`"notes.link_id" in Key.Refs`: `CREATE TABLE notes (link_id); INSERT INTO notes VALUES (2);
 			CREATE TRIGGER clean AFTER DELETE ON links BEGIN DELETE FROM notes WHERE link_id = old.id; END`,
 		"rows for other pages": `ALTER TABLE links ADD next REFERENCES links; CREATE UNIQUE INDEX chain ON links (next);
 			INSERT INTO links VALUES (4, 'https://example.com/c', 1); UPDATE links SET next = 2 WHERE id = 3`,
@@ -148,7 +148,7 @@ func TestDeleteTriggersFireOnlyForRowsThatGo(t *testing.T) {
 		CREATE TRIGGER i AFTER INSERT ON links BEGIN INSERT INTO audit VALUES ('insert'); END`)
 	db.apply(keepFirst)
 	db.undo(plain)
-	db.expect("SELECT * FROM audit", "tag a link 2")
+	db.expect("SELECT * FROM audit", "tag a link 2 insert")
 }
 
 func TestMergingParentsCanMakeMoreDuplicates(t *testing.T) {

@@ -21,7 +21,8 @@ func TestPreviewsOnlyRead(t *testing.T) {
 	equal(t, report, migrate.Report{Table: "links", Column: "url", KeyColumn: "url_key", Outcome: migrate.Unchanged, Duplicates: 1, GroupCount: 1,
 		Groups: []migrate.Group{{Key: "https://example.com/b", Size: 2, Survivor: migrate.Row{ID: "3", URL: "https://example.com/b"},
 			Losers: []migrate.Row{{ID: "4", URL: "https://example.com/b/", Rules: report.Groups[0].Losers[0].Rules}}}},
-		Changes: []migrate.Change{{Table: "tags", Repointed: 2}}, Suspects: []string{"notes.link_id", "notes.linkId"}})
+		Changes: []migrate.Change{{Table: "links", Archived: 1, Archive: "_canonurl_archive_links"},
+			{Table: "tags", Repointed: 1, Archived: 1, Archive: "_canonurl_archive_tags"}}})
 
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)

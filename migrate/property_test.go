@@ -41,7 +41,7 @@ func TestGeneratedDatabases(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			tables, script := generate(random)
-			key := migrate.Key{Table: "links", Keep: pick[migrate.Keep](random, "first", "last", "owner DESC"),
+			key := migrate.Key{Table: "links", Across: []string{"owner"}, NotRefs: []string{"*"}, Keep: pick[migrate.Keep](random, "first", "last", "owner DESC"),
 				Kind: pick(random, migrate.Text, migrate.Hash), Per: pick(random, nil, nil, []string{"owner"}), Where: pick(random, "", "", "n % 7 > 0")}
 			db := newDatabase(t, script)
 			before, survivor := db.dump(), survivors(db, key)

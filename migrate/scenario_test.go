@@ -78,11 +78,10 @@ func TestBrowserHistory(t *testing.T) {
 	before := db.dump()
 	key := migrate.Key{Table: "moz_places", Keep: "visit_count DESC", Refs: []string{"moz_bookmarks.fk"}}
 	report, err := migrate.Duplicates(t.Context(), db, key)
-	equal(t, err, nil)
-	equal(t, report.Suspects, []string{"moz_historyvisits.place_id", "moz_inputhistory.place_id"})
+	expectError(t, err, "needs answers")
+	equal(t, suggestions(report), "Refs moz_historyvisits.place_id; Refs moz_inputhistory.place_id")
 
-	key.Refs = append(key.Refs, report.Suspects...)
-	equal(t, db.apply(key).Suspects, nil)
+	db.apply(answered(key, report))
 	db.expect("SELECT place_id FROM moz_historyvisits UNION ALL SELECT place_id FROM moz_inputhistory UNION ALL SELECT fk FROM moz_bookmarks", "2 2 3 2 <nil> 2")
 	db.undo(migrate.Key{Table: "moz_places"})
 	db.expectDump(before)

@@ -26,13 +26,15 @@ func Script(ctx context.Context, db DB, key Key) (string, error) {
 		return "", errors.New("a script merges no rows, so it takes no keep policy")
 	}
 	var statements []string
-	_, err := rehearse(ctx, db, key, func(j *job) {
-		j.references()
-		var err error
-		if j.s.OK() {
+	_, err := rehearse(ctx, db, key, func(j *job) error {
+		if err := j.reviewScope(); err != nil {
+			return err
+		}
+		_, err := j.references()
+		if err == nil {
 			statements, err = j.script()
 		}
-		j.s.Fail(err)
+		return err
 	})
 	if err != nil {
 		return "", err

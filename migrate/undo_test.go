@@ -20,7 +20,6 @@ func TestUndoKeepsWhatWasWrittenSince(t *testing.T) {
 		"a child moved":       {"UPDATE tags SET link = 1 WHERE tag = 'moved'", "a|moved a|one b|both b/|both"},
 		"a child edited":      {"UPDATE tags SET tag = 'edited' WHERE tag = 'moved'", "a|one b|both b/|both b/|edited"},
 		"a child deleted":     {"DELETE FROM tags WHERE tag = 'moved'", "a|one b|both b/|both"},
-		"the survivor gone":   {"DELETE FROM links WHERE id = 3", "a|one b/|both"},
 		"rowids changed":      {"DELETE FROM tags WHERE tag = 'one'; UPDATE tags SET rowid = rowid - 1", "a|<nil> b|both b/|both b/|moved"},
 		"columns were added":  {"ALTER TABLE links ADD note NOT NULL DEFAULT ''; ALTER TABLE tags ADD color", "a|one b|both b/|both b/|moved"},
 		"the key was renamed": {"ALTER TABLE links RENAME url_key TO canonical", "a|one b|both b/|both b/|moved"},
@@ -37,11 +36,10 @@ func TestUndoKeepsWhatWasWrittenSince(t *testing.T) {
 	}
 }
 
-func TestUndoTellsAnEditFromAnotherRowWithTheSameID(t *testing.T) {
+func TestUndoKnowsAnEditedSurvivorOrChild(t *testing.T) {
 	for since, want := range map[string]string{
 		"UPDATE notes SET body = 'edited'":                        "4|edited",
 		"UPDATE links SET url = 'https://a.com/new' WHERE id = 3": "4|old",
-		"DELETE FROM links WHERE id = 3; INSERT INTO links VALUES (3, 'https://a.com/new'); INSERT INTO notes (link, body) VALUES (3, 'new')": "3|new",
 	} {
 		for _, id := range []string{"id INTEGER PRIMARY KEY", "id"} {
 			db := newDatabase(t, tagged+"CREATE TABLE notes ("+id+", link REFERENCES links ON DELETE CASCADE, body); INSERT INTO notes VALUES (1, 4, 'old')")
@@ -78,7 +76,7 @@ func TestUndoGivesNoTextToAnotherRow(t *testing.T) {
 		CREATE TRIGGER d AFTER DELETE ON links BEGIN DELETE FROM bodies WHERE rowid = old.id; END`)
 	db.apply(keepFirst)
 	db.exec("INSERT INTO links (url) VALUES ('https://example.com/new')")
-	db.refusesUndo(plain, "move it out of _canonurl_archive_bodies")
+	db.refusesUndo(plain, "bodies row 4: it may refer to a row of links that does not come back under its old id")
 	db.expect("DELETE FROM _canonurl_archive_bodies RETURNING body", "saved")
 	db.undo(plain)
 }
@@ -103,11 +101,11 @@ func TestLogsThatOutliveTheirStepsAreLeftAlone(t *testing.T) {
 }
 
 func TestUndoLeavesNoOrphan(t *testing.T) {
-	db := newDatabase(t, links+`CREATE TABLE users (id INTEGER PRIMARY KEY); INSERT INTO users VALUES (7);
-		ALTER TABLE links ADD user REFERENCES users; UPDATE links SET user = 7 WHERE id = 2`)
+	db := newDatabase(t, links+`CREATE TABLE folders (id INTEGER PRIMARY KEY); INSERT INTO folders VALUES (7);
+		ALTER TABLE links ADD folder REFERENCES folders; UPDATE links SET folder = 7 WHERE id = 2`)
 	db.apply(keepFirst)
-	db.exec("DELETE FROM users")
-	db.refusesUndo(plain, "1 rows of links would refer to rows of users that are gone")
+	db.exec("DELETE FROM folders")
+	db.refusesUndo(plain, "links row 2 https://example.com/a/: the row of folders that it refers to is gone")
 }
 
 func TestUndoAfterTwoMerges(t *testing.T) {

@@ -44,35 +44,38 @@ func (scope Scope) Groups(results, id string) string {
 }
 
 // Find pairs each duplicate with its survivor.
-func Find(s *txn.Session, scope Scope) Pairs {
+func Find(tx *txn.Tx, scope Scope) (Pairs, error) {
 	t := scope.Table
-	s.Stage("finding duplicates in %s", t.Name)
-	p := newPairs(s, t)
+	tx.Stage("finding duplicates in %s", t.Name)
+	p, err := NewPairs(tx, t)
+	if err != nil {
+		return p, err
+	}
 	winner, direction := "min", ""
 	if scope.Last {
 		winner, direction = "max", " DESC"
 	}
 	if !t.WithoutRowid && scope.OrderBy == "" {
 		// One plain sort is several times faster than the window below.
-		p.Count = s.Exec(`INSERT INTO %s SELECT member.value, survivor FROM (
-  %s
-), json_each('[' || members || ']') AS member WHERE member.value <> survivor ORDER BY 1`,
-			p.Name, scope.Groups(winner+"(_canonurl_id) AS survivor, group_concat(_canonurl_id) AS members", schema.Names("", t.ID)))
-		return p
+		p.Count, err = tx.Write(sqltext.Fill(`INSERT INTO {pairs} SELECT member.value, survivor FROM (
+  {groups}
+), json_each('[' || members || ']') AS member WHERE member.value <> survivor ORDER BY 1`, sqltext.With{"pairs": p.Name,
+			"groups": scope.Groups(winner+"(_canonurl_id) AS survivor, group_concat(_canonurl_id) AS members", schema.Names("", t.ID))}))
+		return p, err
 	}
 	order := sqltext.Join(t.ID, ", ", func(_ int, c schema.Column) string { return sqltext.Name(c.Name) + direction })
 	if scope.OrderBy != "" {
 		order = scope.OrderBy + ", " + order
 	}
 	selected, _, known := scope.terms()
-	partition := scope.Key + sqltext.Join(scope.Per, "", func(_ int, name string) string { return ", " + sqltext.Name(name) })
-	p.Count = s.Exec(`INSERT INTO %s SELECT %s, %s FROM (
-  SELECT %s, %s, row_number() OVER duplicates AS _canonurl_place %s
-  WINDOW duplicates AS (PARTITION BY %s ORDER BY %s ROWS UNBOUNDED PRECEDING)
-) WHERE _canonurl_place > 1 AND %s`,
-		p.Name, p.Side(Loser), p.Side(Survivor), selected,
-		sqltext.Join(t.ID, ", ", func(i int, c schema.Column) string {
+	p.Count, err = tx.Write(sqltext.Fill(`INSERT INTO {pairs} SELECT {loser}, {survivor} FROM (
+  SELECT {terms}, {ids}, row_number() OVER duplicates AS _canonurl_place {rows}
+  WINDOW duplicates AS (PARTITION BY {partition} ORDER BY {order} ROWS UNBOUNDED PRECEDING)
+) WHERE _canonurl_place > 1 AND {known}`, sqltext.With{
+		"pairs": p.Name, "loser": p.Side(Loser), "survivor": p.Side(Survivor), "terms": selected, "rows": scope.rows(), "order": order, "known": known,
+		"partition": scope.Key + sqltext.Join(scope.Per, "", func(_ int, name string) string { return ", " + sqltext.Name(name) }),
+		"ids": sqltext.Join(t.ID, ", ", func(i int, c schema.Column) string {
 			return fmt.Sprintf("%s AS loser%d, first_value(%[1]s) OVER duplicates AS survivor%[2]d", sqltext.Name(c.Name), i)
-		}), scope.rows(), partition, order, known)
-	return p
+		})}))
+	return p, err
 }

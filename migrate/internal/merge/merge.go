@@ -1,130 +1,130 @@
+// Package merge folds duplicate rows into their survivors, and writes each step to the journal.
 package merge
 
 import (
 	"slices"
 
+	"github.com/canonurl/canonurl/migrate/internal/journal"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
-	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/trigger"
+	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
-// A merger is one run of Merge.
-type merger struct {
-	*Journal
-	scope    Scope
-	suspects schema.References
-	id       int64
-	batch    int64
-	leave    bool // the losers of scope.Table are not deleted
-	// doomed holds the rows that are archived and wait for their children to be repointed.
-	doomed []Pairs
-	// afterDelete holds the statements that wind up one deletion.
-	afterDelete []string
-	// pending holds the moves that are under way, and waiting those that a doomed row may be in the way of.
-	pending, waiting []move
+// A Plan says what to merge, and how.
+type Plan struct {
+	Scope Scope
+	// Column holds the URLs.
+	Column  schema.Column
+	Pairs   Pairs
+	Refs    schema.References
+	Combine []Combination
+	// Unrelated reports whether the user has said that the rows of a table do not belong to the survivors.
+	Unrelated func(*schema.Table) bool
+	// WillCopy says that the caller is about to copy the table, and can omit the losers from that copy.
+	WillCopy bool
 }
 
-// A Result says what is left to do after a merge.
+// A Result says what a merge left behind.
 type Result struct {
 	// Again is true if rows of the table itself were repointed, which can make new duplicates.
 	Again bool
-	// Left is true if the losers are still in the table.
-	Left bool
+	// Left is true if the losers are still in the table, for the caller's copy to omit.
+	Left   bool
+	Values []Values
 }
 
-// Merge archives the losers, gives their children to the survivors, and deletes them. If the caller is
-// about to copy the table, and nothing can tell the difference, it leaves the losers for that copy to omit.
-func (j *Journal) Merge(scope Scope, pairs Pairs, willCopy bool) Result {
-	t := scope.Table
-	j.s.ExecAll(createSteps)
-	m := &merger{Journal: j, scope: scope, suspects: j.schema.Suspects(t, j.refs)}
-	m.id = j.s.Int("SELECT max(merge) FROM main._canonurl_steps") + 1
-	m.batch = j.lastBatch()
-	family := j.family(t)
-	before := j.change(t).Repointed
-	work := func() { j.withUpkeepOnly(family, []schema.Verb{schema.Update}, func() { m.fold(pairs) }) }
-	if j.plain(family) {
-		m.leave = willCopy && len(j.schema.Steps(t.Name, schema.Delete)) == 0 && len(j.mirrors(t)) == 0
-		work()
+// A merger is one run of Merge.
+type merger struct {
+	Plan
+	Result
+	tx      *txn.Tx
+	schema  *schema.Schema
+	journal *journal.Journal
+	// losers holds the rows that are archived, and wait for their children to be repointed.
+	losers []Pairs
+	// pending holds the moves that are under way, and waiting those that a loser may be in the way of.
+	pending, waiting []move
+}
+
+// Merge archives the losers, gives their children to the survivors, and deletes them.
+func Merge(tx *txn.Tx, sc *schema.Schema, j *journal.Journal, plan Plan) (Result, error) {
+	m := &merger{Plan: plan, tx: tx, schema: sc, journal: j}
+	t := plan.Scope.Table
+	if err := j.Begin(); err != nil {
+		return Result{}, err
+	}
+	before := j.Change(t).Repointed
+	work := func() error { return m.fold(plan.Pairs) }
+	var err error
+	if m.byRowidAlone(t) {
+		m.Left = plan.WillCopy && len(trigger.Indexes(sc, t)) == 0 && len(plan.Combine) == 0
+		err = work()
 	} else {
-		KeepingReferences(j.s, j.schema, work)
+		err = sc.KeepingReferences(sc.Touched(t, plan.Refs), nil, work)
 	}
-	return Result{Again: j.change(t).Repointed > before, Left: m.leave}
+	if err != nil {
+		return Result{}, err
+	}
+	m.Again = j.Change(t).Repointed > before
+	return m.Result, j.End()
 }
 
-// family returns t and its descendants.
-func (j *Journal) family(t *schema.Table) []*schema.Table {
-	family := []*schema.Table{t}
-	for i := 0; i < len(family); i++ {
-		for _, ref := range j.refs.To(family[i]) {
-			if !slices.Contains(family, ref.Child) {
-				family = append(family, ref.Child)
-			}
-		}
-	}
-	return family
-}
-
-// plain reports whether a merge in these tables cannot leave an orphan, so that a
-// search for orphans, which takes as long as the merge, can be left out.
-func (j *Journal) plain(family []*schema.Table) bool {
-	for i, t := range family {
-		if len(j.deletedByTriggers(t)) > 0 {
+// byRowidAlone reports whether no trigger takes part, and all children hold their parent's rowid and are no parents
+// themselves. A move then finds them by the very lookup that foreign_key_check would repeat, at the cost of the whole merge.
+func (m *merger) byRowidAlone(t *schema.Table) bool {
+	for _, ref := range m.Refs.To(t) {
+		if t.WithoutRowid || schema.Names("", ref.To) != schema.Names("", t.ID) ||
+			len(m.Refs.To(ref.Child)) > 0 || len(m.Refs.Through(ref.Child, ref.From[0].Name)) > 1 {
 			return false
 		}
-		for _, ref := range j.refs.To(t) {
-			converts := ref.From[0].Affinity() != "BLOB" && ref.From[0].Affinity() != ref.To[0].Affinity()
-			if len(ref.From) > 1 || slices.Contains(family[:i+1], ref.Child) || ref.To[0].Generated() ||
-				converts || len(j.refs.Through(ref.Child, ref.From[0].Name)) > 1 {
-				return false
-			}
-		}
 	}
-	return true
+	return !slices.ContainsFunc(m.Refs.Family(t), func(member *schema.Table) bool {
+		return slices.ContainsFunc(m.schema.Triggers(member.Name), func(trigger schema.Trigger) bool {
+			return member != t || trigger.Event != schema.Update || len(m.Combine) > 0
+		})
+	})
 }
 
-func (m *merger) newStep(what action, t *schema.Table, log string) step {
-	m.batch++
-	return step{Merge: m.id, Batch: m.batch, Action: what, Table: t.Name, Log: log}
-}
-
-func (m *merger) fold(pairs Pairs) {
+// fold merges the losers of one table into their survivors.
+func (m *merger) fold(pairs Pairs) error {
 	t := pairs.Table
-	m.s.Stage("archiving %d rows of %s", pairs.Count, t.Name)
-	st := m.newStep(archived, t, m.openArchive(t))
-	survivor, join := "pair.survivor0", ""
-	if key := t.Key(); len(key) > 1 || key[0].Name != t.ID[0].Name {
-		survivor, join = label(Survivor, t), " LEFT JOIN "+t.Ref()+" AS survivor ON "+pairs.Locate(Survivor, "pair.survivor")
+	m.tx.Stage("archiving %d rows of %s", pairs.Count, t.Name)
+	archive, err := m.journal.Archive(t, pairs.Rows(), pairs.Loses)
+	if err != nil {
+		return err
 	}
-	m.s.Exec("INSERT INTO %s (%s, _canonurl_batch, _canonurl_survivor)\nSELECT %s, %d, %s FROM %s AS pair CROSS JOIN %s AS loser ON %s%s",
-		sqltext.Main(st.Log), logNames("", t.Whole()), schema.Names("loser.", t.Whole()), st.Batch, survivor,
-		pairs.Name, t.Ref(), pairs.Locate(Loser, "pair.loser"), join)
-	m.countArchived(t, st, pairs.Count)
-	st.Orphans = m.archivedOrphans(t, st)
-
-	m.doomed = append(m.doomed, pairs)
-	m.repointAll(m.movesToSurvivors(pairs))
-	if m.leave && t == m.scope.Table {
-		m.record(st)
+	m.losers = append(m.losers, pairs)
+	moves, err := m.movesToSurvivors(pairs)
+	if err != nil {
+		return err
+	}
+	if err := m.repointAll(moves); err != nil {
+		return err
+	}
+	if m.Left && t == m.Scope.Table {
+		err = m.journal.Record(archive)
 	} else {
-		m.remove(pairs, st)
+		err = m.remove(pairs, archive)
 	}
-	m.doomed = m.doomed[:len(m.doomed)-1]
-
+	if err != nil {
+		return err
+	}
+	m.losers = m.losers[:len(m.losers)-1]
+	if err := m.combine(pairs, archive); err != nil {
+		return err
+	}
+	if err := m.countValues(pairs, archive); err != nil {
+		return err
+	}
 	freed := slices.DeleteFunc(slices.Clone(m.waiting), func(mv move) bool { return mv.ref.Child != t })
 	m.waiting = slices.DeleteFunc(m.waiting, func(mv move) bool { return mv.ref.Child == t })
-	m.repointAll(freed)
+	return m.repointAll(freed)
 }
 
-func (m *merger) countArchived(t *schema.Table, st step, rows int64) {
-	change := m.change(t)
-	change.Archived += rows
-	change.Archive = st.Log
-}
-
-// spared is the condition that the row of t called row is not about to be deleted.
-func (m *merger) spared(t *schema.Table, row string) string {
+// stays is the condition that the row of t called row is no loser.
+func (m *merger) stays(t *schema.Table, row string) string {
 	condition := "1"
-	for _, pairs := range m.doomed {
+	for _, pairs := range m.losers {
 		if pairs.Table == t {
 			condition += " AND NOT " + pairs.Loses(row)
 		}

@@ -1,9 +1,8 @@
-// Package merge folds duplicate rows into their survivors, journals each step, and plays the journal backwards.
 package merge
 
 import (
+	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
@@ -24,21 +23,18 @@ const (
 	Survivor = "survivor"
 )
 
-func newPairs(s *txn.Session, t *schema.Table) Pairs {
-	p := Pairs{Table: t}
-	requireID(s, t)
+// NewPairs makes an empty table of pairs.
+func NewPairs(tx *txn.Tx, t *schema.Table) (p Pairs, err error) {
+	p.Table = t
+	if err := t.RequireID(); err != nil {
+		return p, err
+	}
+	definition := "(loser0 INTEGER PRIMARY KEY, survivor0)"
 	if t.WithoutRowid {
-		p.Name = s.Scratch("pairs", fmt.Sprintf("(%s, %s, PRIMARY KEY (%[1]s)) WITHOUT ROWID", p.Side(Loser), p.Side(Survivor)))
-	} else {
-		p.Name = s.Scratch("pairs", "(loser0 INTEGER PRIMARY KEY, survivor0)")
+		definition = fmt.Sprintf("(%s, %s, PRIMARY KEY (%[1]s)) WITHOUT ROWID", p.Side(Loser), p.Side(Survivor))
 	}
-	return p
-}
-
-func requireID(s *txn.Session, t *schema.Table) {
-	if len(t.ID) == 0 {
-		s.Refuse("the rows of %s cannot be told apart, since its columns hide rowid, _rowid_ and oid; rename one of them", t.Name)
-	}
+	p.Name, err = tx.Scratch("pairs", definition)
+	return p, err
 }
 
 // Side lists the id columns of one side, after any alias that side starts with.
@@ -46,7 +42,13 @@ func (p Pairs) Side(side string) string { return numbered(side, p.Table.ID) }
 
 // Locate is the condition that the table's row, called row, is on that side of a pair.
 func (p Pairs) Locate(row, side string) string {
-	return equal(row, p.Table.ID, "=", func(i int, _ schema.Column) string { return fmt.Sprint(side, i) })
+	return schema.Match(row, p.Table.ID, "=", func(i int, _ schema.Column) string { return fmt.Sprint(side, i) })
+}
+
+// Rows is a FROM clause that gives each pair with its rows, called loser and survivor.
+func (p Pairs) Rows() string {
+	return sqltext.Fill("{pairs} AS pair CROSS JOIN {table} AS loser ON {loser} LEFT JOIN {table} AS survivor ON {survivor}", sqltext.With{
+		"pairs": p.Name, "table": p.Table.Ref(), "loser": p.Locate(Loser, "pair.loser"), "survivor": p.Locate(Survivor, "pair.survivor")})
 }
 
 // Loses is the condition that the table's row, called row, is a loser.
@@ -54,69 +56,60 @@ func (p Pairs) Loses(row string) string {
 	if !p.Table.WithoutRowid {
 		return fmt.Sprintf("(+%s IN (SELECT loser0 FROM %s))", schema.Names(row+".", p.Table.ID), p.Name)
 	}
-	return fmt.Sprintf("EXISTS (SELECT 1 FROM %s AS pair WHERE %s)", p.Name, sqltext.Join(p.Table.ID, " AND ",
-		func(i int, c schema.Column) string {
-			return fmt.Sprintf("pair.loser%d = +%s.%s", i, row, sqltext.Name(c.Name))
-		}))
+	return fmt.Sprintf("EXISTS (SELECT 1 FROM %s AS pair WHERE %s)", p.Name, p.losing(schema.Of(row)))
+}
+
+// losing is the condition that the loser of the row called pair has this id.
+func (p Pairs) losing(id schema.Value) string {
+	return sqltext.Join(p.Table.ID, " AND ", func(i int, c schema.Column) string { return fmt.Sprintf("pair.loser%d = +%s", i, id(i, c)) })
+}
+
+// Delete returns the statement that deletes the rows on one side.
+func (p Pairs) Delete(side string) string {
+	id := sqltext.Join(p.Table.ID, ", ", func(_ int, c schema.Column) string {
+		if !p.Table.WithoutRowid {
+			return sqltext.Name(c.Name)
+		}
+		return sqltext.Name(c.Name) + " COLLATE " + sqltext.Name(c.Collation)
+	})
+	return fmt.Sprintf("DELETE FROM %s WHERE (%s) IN (SELECT %s FROM %s)", p.Table.Ref(), id, p.Side("+"+side), p.Name)
 }
 
 // Groups counts the survivors.
-func (p Pairs) Groups(s *txn.Session) int64 {
-	return s.Int("SELECT count(*) FROM (SELECT 1 FROM %s GROUP BY %s)", p.Name, p.Side(Survivor))
+func (p Pairs) Groups(tx *txn.Tx) (int64, error) {
+	return tx.Int(fmt.Sprintf("SELECT count(*) FROM (SELECT 1 FROM %s GROUP BY %s)", p.Name, p.Side(Survivor)))
 }
 
 // A Pair shows a loser, which has a Place, from 1, among the Losers of its survivor.
 type Pair struct {
-	Place, Losers                                  int64
-	SurvivorID, SurvivorValue, LoserID, LoserValue string
+	Place, Losers   int64
+	Survivor, Loser Texts
 }
 
-// List shows a column of the first losers of the first survivors, limit of each, or of all if limit is negative.
-func (p Pairs) List(s *txn.Session, column string, limit int) (list []Pair) {
-	// The cast keeps the driver from reading a value as a time.
+// Texts holds the key of a row and then the columns that were asked for. A NULL is "".
+type Texts []string
+
+// Scan implements sql.Scanner.
+func (t *Texts) Scan(value any) error { return json.Unmarshal(fmt.Appendf(nil, "%s", value), t) }
+
+// List shows columns of the first losers of the first survivors, limit of each, or of all if limit is negative.
+func (p Pairs) List(tx *txn.Tx, columns []string, limit int) (list []Pair, err error) {
 	show := func(row string) string {
-		return fmt.Sprintf("coalesce(CAST(%s AS TEXT), 'NULL') AS %sid, CAST(%[2]s.%s AS TEXT) AS %[2]svalue", label(row, p.Table), row, sqltext.Name(column))
+		return "json_array(coalesce(CAST(" + p.Table.Label(row) + " AS TEXT), 'NULL') || ''" + sqltext.Join(columns, "", func(_ int, name string) string {
+			return ", " + row + "." + sqltext.Name(name) + " || ''"
+		}) + ")"
 	}
-	s.Select(&list, `SELECT pair.place, pair.losers, %s, %s FROM (
-  SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %s) AS place, count(*) OVER (PARTITION BY %[3]s) AS losers
-  FROM %[5]s WHERE (%[3]s) IN (SELECT DISTINCT %[3]s FROM %[5]s LIMIT %[6]d)
-) AS pair CROSS JOIN %[7]s AS survivor ON %[8]s CROSS JOIN %[7]s AS loser ON %[9]s
-WHERE %[6]d < 0 OR pair.place <= %[6]d ORDER BY %[10]s, pair.place`,
-		show(Survivor), show(Loser), p.Side(Survivor), p.Side(Loser), p.Name, limit,
-		p.Table.Ref(), p.Locate(Survivor, "pair.survivor"), p.Locate(Loser, "pair.loser"), p.Side("pair.survivor"))
-	return list
-}
-
-// label is an expression that shows the key of the row called row.
-func label(row string, t *schema.Table) string {
-	key := t.Key()
-	if len(key) == 1 {
-		return "+" + row + "." + sqltext.Name(key[0].Name)
-	}
-	return sqltext.Join(key, " || ',' || ", func(_ int, c schema.Column) string {
-		return "quote(" + row + "." + sqltext.Name(c.Name) + ")"
-	})
+	err = tx.Select(&list, sqltext.Fill(`SELECT pair.place, pair.losers, {showSurvivor} AS survivor, {showLoser} AS loser FROM (
+  SELECT *, row_number() OVER (PARTITION BY {survivor} ORDER BY {loser}) AS place, count(*) OVER (PARTITION BY {survivor}) AS losers
+  FROM {pairs} WHERE ({survivor}) IN (SELECT DISTINCT {survivor} FROM {pairs} LIMIT {limit})
+) AS pair CROSS JOIN {table} AS survivor ON {findSurvivor} CROSS JOIN {table} AS loser ON {findLoser}
+WHERE {limit} < 0 OR pair.place <= {limit} ORDER BY {order}, pair.place`, sqltext.With{
+		"showSurvivor": show(Survivor), "showLoser": show(Loser), "survivor": p.Side(Survivor), "loser": p.Side(Loser),
+		"pairs": p.Name, "limit": limit, "table": p.Table.Ref(), "order": p.Side("pair.survivor"),
+		"findSurvivor": p.Locate(Survivor, "pair.survivor"), "findLoser": p.Locate(Loser, "pair.loser")}))
+	return list, err
 }
 
 func numbered(prefix string, columns []schema.Column) string {
 	return sqltext.Join(columns, ", ", func(i int, _ schema.Column) string { return fmt.Sprint(prefix, i) })
 }
-
-// equal compares columns of row with other values. The plus makes SQLite convert
-// the value to the column's type, as storing it would, and lets it use the column's index.
-func equal(row string, columns []schema.Column, operator string, value func(int, schema.Column) string) string {
-	return sqltext.Join(columns, " AND ", func(i int, c schema.Column) string {
-		return fmt.Sprintf("%s.%s %s +%s COLLATE %s", row, sqltext.Name(c.Name), operator, value(i, c), sqltext.Name(c.Collation))
-	})
-}
-
-// union returns the columns of both lists, once each.
-func union(a, b []schema.Column) []schema.Column {
-	return append(slices.Clone(a), without(b, a)...)
-}
-
-func without(columns, remove []schema.Column) []schema.Column {
-	return slices.DeleteFunc(slices.Clone(columns), func(c schema.Column) bool { return schema.Holds(remove, c.Name) })
-}
-
-func overlap(a, b []schema.Column) bool { return len(without(a, b)) < len(a) }

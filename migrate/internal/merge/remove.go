@@ -4,130 +4,174 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/canonurl/canonurl/migrate/internal/harm"
+	"github.com/canonurl/canonurl/migrate/internal/journal"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/trigger"
 )
 
-// remove deletes the losers. Their delete triggers fire, and what those delete in turn is archived too.
-func (m *merger) remove(pairs Pairs, st step) {
+// A deletion is the statement that deletes losers, and what it takes to journal the work of their triggers.
+type deletion struct {
+	trigger.Statement
+	effects schema.Steps
+	// after holds statements to run next, and record what then writes the steps.
+	after  []string
+	record []func() error
+}
+
+// remove deletes the losers. Their delete triggers fire, and what those delete or overwrite is journaled too.
+func (m *merger) remove(pairs Pairs, archive journal.Step) error {
 	t := pairs.Table
-	m.s.Stage("deleting %d rows of %s", pairs.Count, t.Name)
-	cleanups := append(m.watchTriggers(t), m.watchText(pairs)...)
-	logEdits := m.watchEdits(t)
-	m.afterDelete = append(m.afterDelete, m.indexFor(m.schema.Steps(t.Name, schema.Delete))...)
-	m.s.Doing("deleting from "+t.Name, func() {
-		losers := fmt.Sprintf("FROM %s WHERE (%s) IN (SELECT %s FROM %s)", t.Ref(),
-			sqltext.Join(t.ID, ", ", func(_ int, c schema.Column) string {
-				if !t.WithoutRowid {
-					return sqltext.Name(c.Name)
-				}
-				return sqltext.Name(c.Name) + " COLLATE " + sqltext.Name(c.Collation)
-			}), pairs.Side("+loser"), pairs.Name)
-		if m.s.Exec("DELETE %s", losers) < pairs.Count && m.s.Int("SELECT 1 %s LIMIT 1", losers) == 1 {
-			m.s.Refuse("a trigger keeps the rows from being deleted")
+	m.tx.Stage("deleting %d rows of %s", pairs.Count, t.Name)
+	d := &deletion{effects: m.schema.Effects(t.Name, schema.Delete),
+		Statement: trigger.Statement{SQL: pairs.Delete(Loser), Verb: schema.Delete, Table: t, Rows: pairs.Count}}
+	if err := m.journal.NoteCounters(archive, t); err != nil {
+		return err
+	}
+	for _, watch := range []func(*deletion, Pairs) error{m.watchEdits, m.watchDeletes, m.watchText, m.protectSurvivors} {
+		if err := watch(d, pairs); err != nil {
+			return err
 		}
+	}
+	rows, err := m.journal.Writer.Write(d.Statement)
+	if err != nil {
+		return fmt.Errorf("deleting from %s: %w", t.Name, err)
+	}
+	if rows < pairs.Count { // a trigger has deleted or kept the others
+		kept, err := m.tx.Exists("SELECT 1 FROM " + pairs.Rows())
+		if err != nil {
+			return err
+		}
+		if kept {
+			return harm.Errorf("a trigger keeps the rows of %s from being deleted", t.Name)
+		}
+	}
+	if err := m.tx.Exec(d.after...); err != nil {
+		return err
+	}
+	if err := m.journal.Record(archive); err != nil {
+		return err
+	}
+	for _, record := range d.record {
+		if err := record(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// losing returns the tables from which triggers delete, but for those that the triggers of both
+// events write afresh, such as an outbox that keeps one entry for each row.
+func (m *merger) losing(d *deletion) []*schema.Table {
+	onInsert := m.schema.Effects(d.Table.Name, schema.Insert)
+	return slices.DeleteFunc(m.schema.Written(d.effects, schema.Delete), func(t *schema.Table) bool {
+		return t != m.Scope.Table && d.effects.Have(schema.Insert, t.Name) && onInsert.Have(schema.Insert, t.Name)
 	})
-	m.s.ExecAll(m.afterDelete...)
-	m.afterDelete = nil
-
-	m.record(st)
-	logEdits()
-	for _, cleanup := range cleanups {
-		if rows := m.s.Int("SELECT count(*) FROM %s WHERE _canonurl_batch = %d", sqltext.Main(cleanup.Log), cleanup.Batch); rows > 0 {
-			victim := m.schema.Table(cleanup.Table)
-			cleanup.Orphans = m.archivedOrphans(victim, cleanup)
-			m.record(cleanup)
-			m.countArchived(victim, cleanup, rows)
-		}
-		m.dropIfUnused(cleanup.Log)
-	}
 }
 
-// watchTriggers archives the rows that t's delete triggers delete, in the steps that it
-// returns, and stops those triggers at other pages and at what may be children.
-func (m *merger) watchTriggers(t *schema.Table) (cleanups []step) {
-	watch := func(event string, on *schema.Table, body string) {
-		name := fmt.Sprint(schema.OwnPrefix, "watch_", len(m.afterDelete))
-		m.s.Exec("CREATE TEMP TRIGGER %s BEFORE %s ON %s WHEN %s BEGIN %s; END", name, event, on.Ref(), m.spared(on, "old"), body)
-		m.afterDelete = append(m.afterDelete, "DROP TRIGGER temp."+name)
-	}
-	for _, victim := range m.deletedByTriggers(t) {
-		if victim == m.scope.Table {
-			watch("DELETE", victim, abort("a trigger would also delete rows of %s that are no duplicates", victim.Name))
-		} else if suspect, ok := m.suspectIn(victim); ok && t == m.scope.Table {
-			watch("DELETE", victim, abort("a trigger would delete rows of %s; to give them to the survivor, name the reference (--ref %s)", victim.Name, suspect))
-		} else {
-			cleanup := m.newStep(cleanedUp, victim, m.openArchive(victim))
-			cleanups = append(cleanups, cleanup)
-			watch("DELETE", victim, fmt.Sprintf("INSERT INTO %s (%s, _canonurl_batch) VALUES (%s, %d)",
-				sqltext.Name(cleanup.Log), logNames("", victim.Whole()), schema.Names("old.", victim.Whole()), cleanup.Batch))
+// watchDeletes archives the rows that triggers delete from ordinary tables, and stops them at other pages.
+func (m *merger) watchDeletes(d *deletion, _ Pairs) error {
+	for _, t := range m.losing(d) {
+		if t.Virtual() {
+			continue
 		}
-	}
-	for _, suspect := range m.suspects.To(t) {
-		if m.schema.Effects(t.Name, schema.Delete).Have(schema.Update, suspect.Child.Name) {
-			watch("UPDATE OF "+schema.Names("", suspect.From), suspect.Child,
-				abort("a trigger would change %s; to give those rows to the survivor, name the reference (--ref %[1]s)", suspect))
+		cleanup, err := m.journal.StartArchive(journal.CleanedUp, t)
+		if err != nil {
+			return err
 		}
+		d.Watches = append(d.Watches, trigger.Watch{Event: "AFTER DELETE", Table: t, When: m.stays(t, "old"),
+			Do: fmt.Sprintf("INSERT INTO %s (%s, _canonurl_batch) VALUES (%s, %d)",
+				sqltext.Name(cleanup.Log), journal.LogNames(t.Whole()), schema.Names("old.", t.Whole()), cleanup.Batch)})
+		d.record = append(d.record, func() error {
+			others, err := m.tx.Int("SELECT count(*) FROM " + cleanup.From() + " WHERE " + cleanup.Rows())
+			if err != nil {
+				return err
+			}
+			if others > 0 && t == m.Scope.Table {
+				return harm.Errorf("a trigger would also delete %d rows of %s that are no duplicates", others, t.Name)
+			}
+			return m.journal.EndCleanup(cleanup, t)
+		})
 	}
-	return cleanups
+	return nil
 }
 
-// watchEdits returns a function that journals the values which t's delete triggers
-// have overwritten by then, but for those that the upkeep of its insert triggers puts right.
-func (m *merger) watchEdits(t *schema.Table) (logEdits func()) {
-	onDelete := m.schema.Steps(t.Name, schema.Delete)
-	var upkeep schema.Steps
-	for _, step := range m.schema.Steps(t.Name, schema.Insert) {
-		if step, ok := m.upkeep(t, schema.Insert, step); ok {
-			upkeep = append(upkeep, step)
+// watchText archives the rows that virtual tables lose, since they may hold the only copy of a text.
+// A mirror loses the losers' rows even if no trigger says so, or they would block the next row to get the id.
+func (m *merger) watchText(d *deletion, pairs Pairs) error {
+	for _, t := range m.schema.Stores() {
+		rows := "1"
+		if at := slices.IndexFunc(m.schema.Mirrors(d.Table), func(mirror schema.Reference) bool { return mirror.Child == t }); at >= 0 {
+			mirror := m.schema.Mirrors(d.Table)[at]
+			rows = fmt.Sprintf("%s IN (SELECT %s FROM %s)", schema.Names("", mirror.From), schema.Names("loser.", mirror.To), pairs.Rows())
+		} else if !t.Virtual() || !slices.Contains(m.losing(d), t) || m.refilled(d, t) {
+			continue
 		}
+		// A virtual table can have no trigger, so it is compared with a copy.
+		before, err := m.snapshot(t, t.Whole(), rows)
+		if err != nil {
+			return err
+		}
+		cleanup, err := m.journal.StartArchive(journal.CleanedUp, t)
+		if err != nil {
+			return err
+		}
+		parts := sqltext.With{"table": t.Ref(), "rowid": schema.Names("", t.ID), "before": before,
+			"log": sqltext.Main(cleanup.Log), "columns": journal.LogNames(t.Whole()), "batch": cleanup.Batch}
+		if rows != "1" {
+			d.after = append(d.after, sqltext.Fill("DELETE FROM {table} WHERE {rowid} IN (SELECT _canonurl_rowid FROM {before})", parts))
+		}
+		d.after = append(d.after, sqltext.Fill(`INSERT INTO {log} ({columns}, _canonurl_batch) SELECT *, {batch} FROM {before} AS log
+WHERE NOT EXISTS (SELECT 1 FROM {table} WHERE {rowid} = log._canonurl_rowid)`, parts))
+		d.record = append(d.record, func() error { return m.journal.EndCleanup(cleanup, t) })
 	}
-	var loggers []func()
-	for _, victim := range m.schema.Tables() {
-		columns := slices.DeleteFunc(without(victim.Writable(), victim.ID), func(c schema.Column) bool {
-			return len(onDelete.Assignments(victim.Name, c.Name)) == 0 || len(upkeep.Assignments(victim.Name, c.Name)) > 0
+	return nil
+}
+
+// refilled reports whether insert triggers will write a virtual table's rows again, under new rowids, when undo restores their sources.
+func (m *merger) refilled(d *deletion, text *schema.Table) bool {
+	return !m.schema.Mirrored(text) && slices.ContainsFunc(append(m.losing(d), d.Table), func(source *schema.Table) bool {
+		return m.schema.Effects(source.Name, schema.Insert).Have(schema.Insert, text.Name)
+	})
+}
+
+// watchEdits journals the values that triggers overwrite, but for those that insert triggers will put right.
+func (m *merger) watchEdits(d *deletion, _ Pairs) error {
+	onDelete, onInsert := m.schema.Steps(d.Table.Name, schema.Delete), m.schema.Effects(d.Table.Name, schema.Insert)
+	for _, t := range m.schema.Written(onDelete, schema.Update) {
+		columns := slices.DeleteFunc(schema.Without(t.Writable(), t.ID), func(c schema.Column) bool {
+			return len(onDelete.Assignments(t.Name, c.Name)) == 0 || len(onInsert.Assignments(t.Name, c.Name)) > 0
 		})
 		if len(columns) == 0 {
 			continue
 		}
-		requireID(m.s, victim)
-		before := m.snapshot(victim, union(victim.ID, columns))
-		loggers = append(loggers, func() {
-			st, rows := m.logMoves(edited, victim, columns, logNames("log.", columns), schema.Names("child.", columns),
-				fmt.Sprintf("%s AS log CROSS JOIN %s AS child ON %s AND NOT (%s)",
-					before, victim.Ref(), equal("child", victim.ID, "=", logged), equal("child", columns, "IS", logged)))
-			m.closeMoves(st, rows)
+		if err := t.RequireID(); err != nil {
+			return err
+		}
+		before, err := m.snapshot(t, schema.Union(t.ID, columns), "1")
+		if err != nil {
+			return err
+		}
+		d.record = append(d.record, func() error {
+			log, rows, err := m.journal.StartMoves(journal.Edited, journal.Moves{Table: t, Columns: columns,
+				Old: sqltext.Join(columns, ", ", journal.Old), New: schema.Names("child.", columns),
+				Source: fmt.Sprintf("%s AS log CROSS JOIN %s AS child ON %s AND NOT (%s)",
+					before, t.Ref(), schema.Match("child", t.ID, "=", journal.Old), schema.Identical("child", columns, journal.Old))})
+			if err != nil {
+				return err
+			}
+			return m.journal.EndMoves(log, rows)
 		})
 	}
-	return func() {
-		for _, log := range loggers {
-			log()
-		}
+	return nil
+}
+
+// snapshot copies columns of some rows of t to a scratch table, under the names that they have in a log.
+func (m *merger) snapshot(t *schema.Table, columns []schema.Column, where string) (string, error) {
+	name, err := m.tx.Scratch("before", "("+journal.LogNames(columns)+")")
+	if err != nil {
+		return "", err
 	}
-}
-
-// snapshot copies columns of t to a scratch table, under the names that they have in a log.
-func (m *merger) snapshot(t *schema.Table, columns []schema.Column) string {
-	name := m.s.Scratch("before", "("+logNames("", columns)+")")
-	m.s.Exec("INSERT INTO %s SELECT %s FROM %s", name, schema.Names("", columns), t.Ref())
-	return name
-}
-
-func (m *merger) suspectIn(t *schema.Table) (schema.Reference, bool) {
-	for _, suspect := range m.suspects {
-		if suspect.Child == t {
-			return suspect, true
-		}
-	}
-	return schema.Reference{}, false
-}
-
-func abort(format string, args ...any) string {
-	return "SELECT RAISE(ABORT, " + sqltext.String(fmt.Sprintf(format, args...)) + ")"
-}
-
-// deletedByTriggers returns the ordinary tables that can lose rows when t does.
-func (j *Journal) deletedByTriggers(t *schema.Table) []*schema.Table {
-	onDelete := j.schema.Effects(t.Name, schema.Delete)
-	return slices.DeleteFunc(j.schema.Tables(), func(other *schema.Table) bool { return !onDelete.Have(schema.Delete, other.Name) })
+	return name, m.tx.Exec(fmt.Sprintf("INSERT INTO %s SELECT %s FROM %s WHERE %s", name, schema.Names("", columns), t.Ref(), where))
 }

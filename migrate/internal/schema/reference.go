@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,11 +14,34 @@ import (
 type Reference struct {
 	Child, Parent *Table
 	From, To      []Column
+	// Where, if not "", limits the reference to the rows of Child that meet this condition.
+	Where string
 }
 
 // String gives the child's side, as table.column.
 func (r Reference) String() string {
 	return r.Child.Name + "." + sqltext.Join(r.From, ",", func(_ int, c Column) string { return c.Name })
+}
+
+// Text writes a reference of one column as ParseReference reads it.
+func (r Reference) Text() string {
+	text := r.String()
+	if Names("", r.To) != Names("", r.Parent.Key()) {
+		text += "=" + r.To[0].Name
+	}
+	if r.Where != "" {
+		text += " WHERE " + r.Where
+	}
+	return text
+}
+
+// Covers is the condition that the reference applies to the row of Child called row.
+func (r Reference) Covers(row string) string {
+	if r.Where == "" {
+		return "1"
+	}
+	return sqltext.Fill("({id}) IN (SELECT {ids} FROM {child} WHERE {where})", sqltext.With{
+		"id": Names("+"+row+".", r.Child.ID), "ids": Names("", r.Child.ID), "child": r.Child.Ref(), "where": r.Where})
 }
 
 // References lists the foreign keys of a database.
@@ -41,11 +65,24 @@ func (refs References) Through(t *Table, column string) References {
 // With adds a reference unless it is there already.
 func (refs References) With(ref Reference) References {
 	if slices.ContainsFunc(refs.To(ref.Parent), func(r Reference) bool {
-		return r.String() == ref.String() && Names("", r.To) == Names("", ref.To)
+		return r.String() == ref.String() && Names("", r.To) == Names("", ref.To) && r.Where == ref.Where
 	}) {
 		return refs
 	}
-	return append(refs, ref)
+	return append(slices.Clip(refs), ref)
+}
+
+// Family returns t and its descendants.
+func (refs References) Family(t *Table) []*Table {
+	family := []*Table{t}
+	for i := 0; i < len(family); i++ {
+		for _, ref := range refs.To(family[i]) {
+			if !slices.Contains(family, ref.Child) {
+				family = append(family, ref.Child)
+			}
+		}
+	}
+	return family
 }
 
 // ForeignKeys returns the declared references whose parent table and columns exist.
@@ -74,73 +111,54 @@ func (sc *Schema) ForeignKeys() References {
 	return refs
 }
 
+var referenceCondition = regexp.MustCompile(`(?is)^(.*?)\s+WHERE\b(.*)$`)
+
 // ParseReference reads "table.column", which refers to the key of parent, or "table.column=parent_column".
-// Names are matched against the schema whole, so they need no quotes whatever they hold.
+// Either can be followed by WHERE and a condition.
 func (sc *Schema) ParseReference(text string, parent *Table) (Reference, error) {
-	for _, o := range sc.Objects {
-		if !strings.HasPrefix(sqltext.Fold(text), sqltext.Fold(o.Name)+".") || !o.Ordinary() && !o.StoresVirtually() {
-			continue
+	ref, err := sc.parseColumns(text, parent)
+	if parts := referenceCondition.FindStringSubmatch(text); err != nil && parts != nil {
+		if ref, err = sc.parseColumns(parts[1], parent); err == nil {
+			ref.Where, err = sc.parseCondition(parts[2], ref.Child)
 		}
-		child := sc.Table(o.Name)
-		if child == nil {
-			continue
-		}
+	}
+	if err != nil {
+		return Reference{}, fmt.Errorf("reference %s: %w", text, err)
+	}
+	return ref, nil
+}
+
+func (sc *Schema) parseCondition(text string, t *Table) (string, error) {
+	where, ok := sqltext.Fragment(text)
+	if !ok || where == "" {
+		return "", errors.New("what follows WHERE is not an SQL expression")
+	}
+	return where, sc.tx.Compiles("SELECT 1 FROM " + t.Ref() + " WHERE (" + sqltext.Unambiguous(where) + ")")
+}
+
+// parseColumns matches names against the schema whole, so they need no quotes whatever they hold.
+func (sc *Schema) parseColumns(text string, parent *Table) (Reference, error) {
+	for _, child := range sc.Stores() {
 		for _, from := range slices.Concat(child.Columns, child.ID) {
-			ref := Reference{child, parent, []Column{from}, parent.Key()}
+			ref := Reference{Child: child, Parent: parent, From: []Column{from}, To: parent.Key()}
 			rest, ok := strings.CutPrefix(sqltext.Fold(text), sqltext.Fold(ref.String()))
 			if name, named := strings.CutPrefix(rest, "="); ok && named {
 				to, found := parent.Column(name)
 				if !found {
-					return ref, fmt.Errorf("reference %s: table %s has no column %s", text, parent.Name, name)
+					return ref, fmt.Errorf("table %s has no column %s", parent.Name, name)
 				}
 				ref.To = []Column{to}
 			} else if !ok || rest != "" {
 				continue
 			}
 			if len(ref.To) != 1 {
-				return ref, fmt.Errorf("reference %s: the key of %s is not one column; write %s=COLUMN", text, parent.Name, text)
+				return ref, fmt.Errorf("the key of %s is not one column; write %s=COLUMN", parent.Name, text)
 			}
 			if child == parent && sqltext.Same(from.Name, ref.To[0].Name) {
-				return ref, fmt.Errorf("reference %s: a column cannot refer to itself; name the child's column", text)
+				return ref, errors.New("a column cannot refer to itself; name the child's column")
 			}
 			return ref, nil
 		}
 	}
-	return Reference{}, fmt.Errorf("reference %s: no such column in a table that stores its rows; write it as table.column", text)
-}
-
-var notLetters = regexp.MustCompile(`[^\pL\pN]+`)
-
-// Suspects returns the columns that are named like references to t and take part in none of known.
-func (sc *Schema) Suspects(t *Table, known References) References {
-	if len(t.Key()) != 1 {
-		return nil
-	}
-	plain := func(name string) string { return notLetters.ReplaceAllString(strings.ToLower(name), "") }
-	// Both "links" and, for moz_places or app_bookmark, the last word alone.
-	words := notLetters.Split(t.Name, -1)
-	var stems []string
-	for _, noun := range []string{plain(t.Name), plain(words[len(words)-1])} {
-		stems = append(stems, noun, strings.TrimSuffix(noun, "s"), strings.TrimSuffix(noun, "es"))
-		if stem, ok := strings.CutSuffix(noun, "ies"); ok {
-			stems = append(stems, stem+"y")
-		}
-	}
-	key := plain(t.Key()[0].Name)
-	var suspects References
-	for _, child := range sc.Tables() {
-		for _, c := range child.Writable() {
-			if len(known.Through(child, c.Name)) > 0 || child == t && Holds(t.Key(), c.Name) {
-				continue
-			}
-			name := plain(c.Name)
-			if child == t && name == "parentid" || slices.ContainsFunc(stems, func(stem string) bool {
-				return stem != "" && (strings.HasSuffix(name, stem+"id") || name == stem+key || name == "fk"+stem || name == stem+"fk" ||
-					name == stem && c.Affinity() == "INT")
-			}) {
-				suspects = append(suspects, Reference{child, t, []Column{c}, t.Key()})
-			}
-		}
-	}
-	return suspects
+	return Reference{}, errors.New("no such column in a table that stores its rows; write it as table.column")
 }

@@ -4,6 +4,7 @@ package schema
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
@@ -46,6 +47,9 @@ func (o Object) StoresVirtually() bool {
 	return !external && o.uses("fts3", "fts4", "fts5", "rtree", "rtree_i32")
 }
 
+// FullText reports whether o is a full-text table.
+func (o Object) FullText() bool { return o.uses("fts3", "fts4", "fts5") }
+
 func (o Object) uses(modules ...string) bool {
 	return o.Virtual() && sqltext.Has(modules, sqltext.Scan(o.SQL).After("USING").At(0).Value())
 }
@@ -84,6 +88,14 @@ type Schema struct {
 
 // Read reads the schema.
 func Read(tx *txn.Tx) (*Schema, error) {
+	version, err := tx.Text("SELECT sqlite_version()")
+	if err != nil {
+		return nil, err
+	}
+	if minor, _ := strconv.Atoi(strings.Split(version, ".")[1]); minor < 37 {
+		return nil, fmt.Errorf("migrate needs SQLite 3.37 or later, and this program has %s "+
+			"(if go.mod selects the retracted github.com/mattn/go-sqlite3 v2.0.3+incompatible, exclude it)", version)
+	}
 	sc := &Schema{tx: tx, triggers: map[Object]Trigger{}}
 	return sc, sc.Reload()
 }
@@ -164,6 +176,19 @@ func (sc *Schema) Tables() []*Table {
 	for _, o := range sc.Objects {
 		if o.Ordinary() {
 			tables = append(tables, sc.Table(o.Name))
+		}
+	}
+	return tables
+}
+
+// Stores describes the tables that hold a user's rows, virtual ones too.
+func (sc *Schema) Stores() []*Table {
+	var tables []*Table
+	for _, o := range sc.Objects {
+		if o.Ordinary() && !sc.Shadow(o.Name) || !o.Temp && o.StoresVirtually() {
+			if t := sc.Table(o.Name); t != nil {
+				tables = append(tables, t)
+			}
 		}
 	}
 	return tables

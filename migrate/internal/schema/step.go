@@ -23,7 +23,7 @@ type Assignment struct {
 
 // Counts reports whether the new value comes from the old one or from a query, as that of a counter does.
 func (a Assignment) Counts() bool {
-	return a.tokens.Mentions(a.Column) > 1 || a.tokens.Mentions("SELECT") > 0
+	return a.Accumulates() || a.tokens.Mentions("SELECT") > 0
 }
 
 func parseStep(sql string) Step {
@@ -64,8 +64,31 @@ func (s Step) Only(wanted func(Assignment) bool) (Step, bool) {
 	return parseStep(clause.Replace(s.SQL, sqltext.Join(kept, ", ", func(_ int, a Assignment) string { return a.tokens.In(s.SQL) }))), true
 }
 
-// Mentions reports whether the step could name a column, or has a keyword.
-func (s Step) Mentions(word string) bool { return sqltext.Scan(s.SQL).Mentions(word) > 0 }
+// Mentions reports whether the step could name one of these columns or keywords.
+func (s Step) Mentions(words ...string) bool {
+	tokens := sqltext.Scan(s.SQL)
+	return slices.ContainsFunc(words, func(word string) bool { return tokens.Mentions(word) > 0 })
+}
+
+// Stamps reports whether the new value is the time, and nothing else.
+func (a Assignment) Stamps() bool {
+	return !a.Counts() && a.tokens.Mentions("new")+a.tokens.Mentions("old") == 0 && slices.ContainsFunc(a.tokens, func(t sqltext.Token) bool {
+		return t.Is("CURRENT_TIMESTAMP", "CURRENT_DATE", "CURRENT_TIME", "'now'", `"now"`, "unixepoch", "datetime")
+	})
+}
+
+// Accumulates reports whether the new value comes from the old one.
+func (a Assignment) Accumulates() bool { return a.tokens.Mentions(a.Column) > 1 }
+
+// Mirrors returns the virtual tables in which t's insert triggers make a row with the same rowid.
+func (sc *Schema) Mirrors(t *Table) References {
+	return slices.DeleteFunc(sc.Copies(t), func(ref Reference) bool { return !ref.From[0].Rowid || !t.UniqueOn(ref.To) })
+}
+
+// Mirrored reports whether t is the mirror of a table.
+func (sc *Schema) Mirrored(t *Table) bool {
+	return t.Virtual() && slices.ContainsFunc(sc.Tables(), func(source *Table) bool { return sc.Mirrors(source).From(t.Name) })
+}
 
 // Copies returns, as references to t, the columns of virtual tables that t's insert triggers fill with its own.
 func (sc *Schema) Copies(t *Table) (copies References) {
@@ -84,10 +107,10 @@ func (sc *Schema) Copies(t *Table) (copies References) {
 			names = sqltext.Scan(Names("", target.Columns))
 		}
 		for i, value := range values.Split(",") {
-			from, stored := target.columnOrRowid(names.At(2 * i).Value())
-			to, known := t.columnOrRowid(value.At(len(value) - 1).Value())
+			from, stored := target.ColumnOrRowid(names.At(2 * i).Value())
+			to, known := t.ColumnOrRowid(value.At(len(value) - 1).Value())
 			if stored && known && (len(value) == 1 && readsTable || len(value) == 3 && sqltext.Same(value[0].Value(), "new")) {
-				copies = copies.With(Reference{target, t, []Column{from}, []Column{to}})
+				copies = copies.With(Reference{Child: target, Parent: t, From: []Column{from}, To: []Column{to}})
 			}
 		}
 	}

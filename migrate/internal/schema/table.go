@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -72,13 +73,18 @@ type Term struct {
 	Collation string
 }
 
-// Column finds a column by name.
-func (t *Table) Column(name string) (Column, bool) { return Lookup(t.Columns, name) }
+// Column finds a column by name. One in the primary key has the collation of that key.
+func (t *Table) Column(name string) (Column, bool) {
+	if c, ok := Lookup(t.PrimaryKey, name); ok {
+		return c, true
+	}
+	return Lookup(t.Columns, name)
+}
 
 var rowidNames = []string{"rowid", "_rowid_", "oid"}
 
-// columnOrRowid is Column that also knows the names of the rowid.
-func (t *Table) columnOrRowid(name string) (Column, bool) {
+// ColumnOrRowid is Column that also knows the names of the rowid.
+func (t *Table) ColumnOrRowid(name string) (Column, bool) {
 	c, ok := t.Column(name)
 	if !ok && len(t.ID) > 0 && !t.WithoutRowid && (sqltext.Has(rowidNames, name) || t.uses("fts3", "fts4") && sqltext.Same(name, "docid")) {
 		return t.ID[0], true
@@ -107,6 +113,71 @@ func Names(prefix string, columns []Column) string {
 	return sqltext.Join(columns, ", ", func(_ int, c Column) string { return prefix + sqltext.Name(c.Name) })
 }
 
+// Union returns the columns of both lists, once each.
+func Union(a, b []Column) []Column { return append(slices.Clone(a), Without(b, a)...) }
+
+// Without returns the columns that are not in remove.
+func Without(columns, remove []Column) []Column {
+	return slices.DeleteFunc(slices.Clone(columns), func(c Column) bool { return Holds(remove, c.Name) })
+}
+
+// Overlap reports whether two lists share a column.
+func Overlap(a, b []Column) bool { return len(Without(a, b)) < len(a) }
+
+// A Value gives an SQL expression for column i of a list.
+type Value = func(i int, c Column) string
+
+// Of gives the columns of the row with that alias.
+func Of(row string) Value {
+	return func(_ int, c Column) string { return row + "." + sqltext.Name(c.Name) }
+}
+
+// Match compares columns of row with other values. The plus makes SQLite convert
+// the value to the column's type, as storing it would, and lets it use the column's index.
+func Match(row string, columns []Column, operator string, value Value) string {
+	return sqltext.All(sqltext.Each(columns, func(i int, c Column) string {
+		return Of(row)(i, c) + " " + operator + " +" + value(i, c) + " COLLATE " + sqltext.Name(c.Collation)
+	})...)
+}
+
+// Identical is the condition that columns of row hold other values, whatever their collations.
+func Identical(row string, columns []Column, value Value) string {
+	return sqltext.All(sqltext.Each(columns, func(i int, c Column) string { return Of(row)(i, c) + " IS +" + value(i, c) + " COLLATE BINARY" })...)
+}
+
+// Assign writes a SET clause.
+func Assign(columns []Column, value Value) string {
+	return sqltext.Join(columns, ", ", func(i int, c Column) string { return sqltext.Name(c.Name) + " = " + value(i, c) })
+}
+
+// Label is an expression that shows the key of the row called row.
+func (t *Table) Label(row string) string { return Label(t.Key(), Of(row)) }
+
+// Label is an expression that shows the values of a key.
+func Label(key []Column, value Value) string {
+	if len(key) == 1 {
+		return "+" + value(0, key[0])
+	}
+	return sqltext.Join(key, " || ',' || ", func(i int, c Column) string { return "quote(" + value(i, c) + ")" })
+}
+
+// RequireID fails if the rows of t cannot be addressed.
+func (t *Table) RequireID() error {
+	if len(t.ID) == 0 {
+		return fmt.Errorf("the rows of %s cannot be told apart, since its columns hide rowid, _rowid_ and oid; rename one of them", t.Name)
+	}
+	return nil
+}
+
+// OrAbort overrides the table's ON CONFLICT clauses, which would replace or skip rows in
+// silence. It is "" where it can be, since it overrides those of triggers too.
+func (t *Table) OrAbort() string {
+	if sqltext.Scan(t.SQL).Mentions("CONFLICT") > 0 {
+		return "OR ABORT"
+	}
+	return ""
+}
+
 // Writable returns the columns that are not generated.
 func (t *Table) Writable() []Column {
 	return slices.DeleteFunc(slices.Clone(t.Columns), Column.Generated)
@@ -118,17 +189,6 @@ func (t *Table) Whole() []Column {
 		return append(t.Writable(), t.ID...)
 	}
 	return t.Writable()
-}
-
-// Qualify returns an expression from the table's SQL with prefix before each column.
-func (t *Table) Qualify(prefix string, expression sqltext.Tokens) string {
-	text := t.SQL[:expression[len(expression)-1].End]
-	for i, token := range slices.Backward(expression) {
-		if token.Text[0] != '\'' && Holds(t.Columns, token.Value()) && !expression.At(i+1).Is("(") {
-			text = text[:token.Start] + prefix + text[token.Start:]
-		}
-	}
-	return text[expression[0].Start:]
 }
 
 // HiddenRowid reports whether rows are known by a rowid that is no column, which VACUUM may change.

@@ -71,15 +71,46 @@ func (t Trigger) With(steps []Step) Trigger {
 	return ParseTrigger(t.Object)
 }
 
+// After reports whether the trigger fires once the row has changed.
+func (t Trigger) After() bool { return sqltext.Scan(t.SQL).Before(string(t.Event)).Find("AFTER") >= 0 }
+
 // OnUpdate returns a trigger that does the same when one of columns is updated.
-func (t Trigger) OnUpdate(name string, columns []Column) Trigger {
-	tokens, timing := sqltext.Scan(t.SQL), "BEFORE"
-	if tokens.Before(string(t.Event)).Find("AFTER") >= 0 {
+func (t Trigger) OnUpdate(name string, after bool, columns []Column) Trigger {
+	timing := "BEFORE"
+	if after {
 		timing = "AFTER"
 	}
 	t.Name = name
-	t.SQL = fmt.Sprintf("CREATE TRIGGER %s %s UPDATE OF %s ON %s", sqltext.Name(name), timing, Names("", columns), tokens.After("ON").In(t.SQL))
+	t.SQL = fmt.Sprintf("CREATE TRIGGER %s %s UPDATE OF %s ON %s", sqltext.Name(name), timing, Names("", columns), sqltext.Scan(t.SQL).After("ON").In(t.SQL))
 	return ParseTrigger(t.Object)
+}
+
+// Fires reports whether the trigger fires on an event. For an update, columns are those that it sets.
+func (t Trigger) Fires(event Verb, columns []Column) bool {
+	return t.Event == event && (t.Of == nil || slices.ContainsFunc(t.Of, func(name string) bool { return Holds(columns, name) }))
+}
+
+// Replacing runs work while a table has other triggers in place of its own. Triggers
+// fire in the reverse order of their making, so all are made again each time.
+func (sc *Schema) Replacing(table string, triggers []Trigger, work func() error) error {
+	own, objects := sc.Triggers(table), sc.Objects
+	swap := func(out, in []Trigger) error {
+		return sc.tx.Exec(slices.Concat(
+			sqltext.Each(out, func(_ int, t Trigger) string { return t.Drop() }),
+			sqltext.Each(in, func(_ int, t Trigger) string { return t.Create() }))...)
+	}
+	sc.Objects = slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return o.Type == "trigger" && sqltext.Same(o.Table, table) })
+	for _, t := range triggers {
+		sc.Objects = append(sc.Objects, t.Object)
+	}
+	defer func() { sc.Objects = objects }()
+	if err := swap(own, triggers); err != nil {
+		return err
+	}
+	if err := work(); err != nil {
+		return err
+	}
+	return swap(triggers, own)
 }
 
 // Steps is a list of what triggers do.
@@ -97,13 +128,42 @@ func (sc *Schema) Steps(table string, event Verb) (steps Steps) {
 
 // Effects is Steps, with all that those can set off in turn.
 func (sc *Schema) Effects(table string, event Verb) Steps {
-	steps := sc.Steps(table, event)
+	return sc.Following(sc.Steps(table, event))
+}
+
+// Following adds to steps all that they can set off.
+func (sc *Schema) Following(steps Steps) Steps {
 	for i := 0; i < len(steps); i++ {
-		if step := steps[i]; !steps[:i].Have(step.Verb, step.Target) {
-			steps = append(steps, sc.Steps(step.Target, step.Verb)...)
+		for _, verb := range []Verb{Insert, Update, Delete} {
+			if target := steps[i].Target; steps[i:i+1].Have(verb, target) && !steps[:i].Have(verb, target) {
+				steps = append(steps, sc.Steps(target, verb)...)
+			}
 		}
 	}
 	return steps
+}
+
+// Written returns the tables to which the steps do that.
+func (sc *Schema) Written(steps Steps, verb Verb) []*Table {
+	if len(steps) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(sc.Stores(), func(t *Table) bool { return !steps.Have(verb, t.Name) })
+}
+
+// Counters returns the columns of t in which both the insert and the delete triggers of a child count its rows.
+func (sc *Schema) Counters(t *Table, refs References) []Column {
+	return slices.DeleteFunc(t.Writable(), func(c Column) bool {
+		return !slices.ContainsFunc(refs.To(t), func(ref Reference) bool { return sc.CountsIn(ref.Child, t.Name, c.Name) })
+	})
+}
+
+// CountsIn reports whether both the insert and the delete triggers of t count in a column of some table.
+func (sc *Schema) CountsIn(t *Table, table, column string) bool {
+	counts := func(event Verb) bool {
+		return slices.ContainsFunc(sc.Steps(t.Name, event).Assignments(table, column), Assignment.Counts)
+	}
+	return counts(Insert) && counts(Delete)
 }
 
 // Reach reports whether a step writes to a table.
@@ -111,9 +171,11 @@ func (steps Steps) Reach(table string) bool {
 	return steps.Have(Insert, table) || steps.Have(Update, table) || steps.Have(Delete, table)
 }
 
-// Have reports whether a step does that to a table.
+// Have reports whether a step does that to a table. An upsert both inserts and updates.
 func (steps Steps) Have(verb Verb, table string) bool {
-	return slices.ContainsFunc(steps, func(s Step) bool { return s.Verb == verb && sqltext.Same(s.Target, table) })
+	return slices.ContainsFunc(steps, func(s Step) bool {
+		return (s.Verb == verb || verb == Update && len(s.Sets) > 0) && sqltext.Same(s.Target, table)
+	})
 }
 
 // Assignments returns those of the steps to a column.

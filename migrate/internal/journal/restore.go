@@ -1,0 +1,125 @@
+package journal
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/canonurl/canonurl/migrate/internal/schema"
+	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+	"github.com/canonurl/canonurl/migrate/internal/trigger"
+)
+
+// restore inserts the rows of an archive.
+func (u *undoer) restore(e entry, entries []entry) error {
+	t := e.table
+	if u.schema.Mirrored(t) { // an insert trigger has just filled it
+		if err := u.tx.Exec(sqltext.Fill("DELETE FROM {table} WHERE {rowid} IN (SELECT log._canonurl_rowid FROM {log} WHERE {rows})",
+			sqltext.With{"table": t.Ref(), "rowid": schema.Names("", t.ID), "log": e.From(), "rows": e.rows})); err != nil {
+			return err
+		}
+	}
+	watches, err := u.shields(e, entries)
+	if err != nil {
+		return err
+	}
+	counters := u.schema.Counters(t, u.refs)
+	values := sqltext.Join(e.columns, ", ", func(i int, c schema.Column) string {
+		if schema.Holds(e.moved, c.Name) && schema.Holds(counters, c.Name) {
+			return "coalesce(log." + NewName(c) + ", " + Old(i, c) + ")"
+		}
+		return Old(i, c)
+	})
+	known := slices.DeleteFunc(slices.Clone(e.columns), func(c schema.Column) bool {
+		return !schema.Holds(t.ID, c.Name) && !schema.Holds(t.PrimaryKey, c.Name)
+	})
+	if len(known) == 0 {
+		known = e.columns
+	}
+	rows, err := u.write(e, write{
+		Statement: trigger.Statement{Verb: schema.Insert, Table: t, Watches: watches},
+		sql: func(or, where string) string {
+			return sqltext.Fill("INSERT {or} INTO {table} ({columns}) SELECT {values} FROM {log} WHERE {where}", sqltext.With{
+				"or": or, "table": t.Ref(), "columns": schema.Names("", e.columns), "values": values, "log": e.From(), "where": where})
+		},
+		due:  "1",
+		done: "EXISTS (SELECT 1 FROM " + t.Ref() + " AS child WHERE " + schema.Match("child", known, "IS", Old) + ")",
+	})
+	if rows > 0 {
+		u.Change(t).Restored += rows
+	}
+	return err
+}
+
+// shields keep insert triggers from treating restored rows as new ones: from giving them default
+// children beside their own, from rewriting them, and from deleting other rows to make room.
+// Logs, which are the tables that delete triggers add to as well, hear everything.
+func (u *undoer) shields(e entry, entries []entry) (watches []trigger.Watch, err error) {
+	t := e.table
+	onInsert, onDelete := u.schema.Effects(t.Name, schema.Insert), u.schema.Effects(t.Name, schema.Delete)
+	for _, target := range u.schema.Written(onInsert, schema.Insert) {
+		restored := u.refs.To(t).From(target.Name) || slices.ContainsFunc(entries, func(other entry) bool { return other.table == target && other.whole() })
+		if restored && target != t && !target.Virtual() && !onDelete.Have(schema.Insert, target.Name) && !onDelete.Have(schema.Update, target.Name) {
+			watches = append(watches, trigger.Watch{Event: "BEFORE INSERT", Table: target, When: "1", Do: trigger.Ignore})
+		}
+	}
+	for _, target := range u.schema.Written(onInsert, schema.Delete) {
+		if !target.Virtual() && !onDelete.Have(schema.Insert, target.Name) {
+			watches = append(watches, trigger.Watch{Event: "BEFORE DELETE", Table: target, When: "1", Do: trigger.Ignore})
+		}
+	}
+	if !onInsert.Have(schema.Update, t.Name) || len(schema.Without(t.ID, e.columns)) > 0 {
+		return watches, nil
+	}
+	archived, err := u.index(e)
+	return append(watches, trigger.Watch{Event: "BEFORE UPDATE", Table: t, When: "EXISTS (SELECT 1 " + archived + ")", Do: trigger.Ignore}), err
+}
+
+// index returns the FROM and WHERE of a query that finds, in a trigger, the archived form of the row called old.
+func (u *undoer) index(e entry) (string, error) {
+	t := e.table
+	name, err := u.tx.Scratch("archived", "("+LogNames(e.columns)+")")
+	if err != nil {
+		return "", err
+	}
+	match := sqltext.Join(t.ID, " AND ", func(i int, c schema.Column) string { return Old(i, c) + " = +" + schema.Of("old")(i, c) })
+	return "FROM " + name + " AS log WHERE " + match, u.tx.Exec(
+		fmt.Sprintf("INSERT INTO %s SELECT %s FROM %s WHERE %s", name, LogNames(e.columns), e.From(), e.rows),
+		fmt.Sprintf("CREATE INDEX temp.%s_id ON %[1]s (%s)", name, LogNames(t.ID)))
+}
+
+// settle gives restored rows their archived values again, which the triggers of returning children may have overwritten.
+// A counter is left as those have counted it, unless the archive is too old to say what it was without the children.
+func (u *undoer) settle(e entry, entries []entry) error {
+	t := e.table
+	written := slices.ContainsFunc(entries, func(other entry) bool {
+		return u.schema.Effects(other.Table, schema.Insert).Have(schema.Update, t.Name) ||
+			u.schema.Effects(other.Table, schema.Update).Have(schema.Update, t.Name)
+	})
+	columns := slices.DeleteFunc(schema.Without(e.columns, t.ID), func(c schema.Column) bool { return len(u.refs.Through(t, c.Name)) > 0 })
+	if !written || len(columns) == 0 || len(schema.Without(t.ID, e.columns)) > 0 {
+		return nil
+	}
+	counted := slices.DeleteFunc(u.schema.Counters(t, u.refs), func(c schema.Column) bool { return !schema.Holds(e.moved, c.Name) })
+	value := func(i int, c schema.Column) string {
+		if schema.Holds(counted, c.Name) {
+			return sqltext.Fill("iif(log.{new} IS NULL, {archived}, {now})", sqltext.With{"new": NewName(c), "archived": Old(i, c), "now": schema.Of("child")(i, c)})
+		}
+		return Old(i, c)
+	}
+	archived, err := u.index(e)
+	if err != nil {
+		return err
+	}
+	unsettled := sqltext.Fill("{log} WHERE {rows} AND {match} AND NOT ({same})", sqltext.With{
+		"log": e.From(), "rows": e.rows, "match": schema.Match("child", t.ID, "=", Old), "same": schema.Identical("child", columns, value)})
+	rows, err := u.tx.Int("SELECT count(*) FROM " + t.Ref() + " AS child, " + unsettled)
+	if err != nil || rows == 0 {
+		return err
+	}
+	_, err = u.Writer.Write(trigger.Statement{Verb: schema.Update, Table: t, Columns: columns, Rows: rows,
+		SQL: "UPDATE " + t.OrAbort() + " " + t.Ref() + " AS child SET " + schema.Assign(columns, value) + " FROM " + unsettled,
+		// This keeps a timestamp trigger from overwriting a value once more.
+		Watches: []trigger.Watch{{Event: "BEFORE UPDATE", Table: t, Do: trigger.Ignore,
+			When: "EXISTS (SELECT 1 " + archived + " AND NOT (" + schema.Identical("new", schema.Without(columns, counted), Old) + "))"}}})
+	return err
+}

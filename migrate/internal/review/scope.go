@@ -1,0 +1,200 @@
+// Package review finds what must stop a merge: what the schema and the rows leave open to two readings, and cycles.
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/canonurl/canonurl/migrate/internal/schema"
+	"github.com/canonurl/canonurl/migrate/internal/sqltext"
+)
+
+// A Boundary is a reason to think that rows with one URL are not all the same thing.
+type Boundary struct {
+	Text string
+	// Columns are those that it rests on. Where is a condition that respects it, or "" if the first column divides the rows.
+	Columns []string
+	Where   string
+}
+
+const (
+	ownerWords   = "user owner account tenant username organization organisation org workspace team customer member"
+	idWords      = "id fk key ref uuid guid uid pk"
+	deletedWords = "deleted removed trashed discarded"
+)
+
+// Boundaries reads from the schema alone what may divide the rows of t. keys are its key columns.
+func Boundaries(sc *schema.Schema, t *schema.Table, url string, keys []string) (found []Boundary) {
+	add := func(b Boundary) {
+		if !slices.ContainsFunc(found, func(other Boundary) bool { return other.Columns[0] == b.Columns[0] }) {
+			found = append(found, b)
+		}
+	}
+	isURL := func(c schema.Column) bool { return sqltext.Same(c.Name, url) || sqltext.Has(keys, c.Name) }
+	for _, index := range t.Indexes {
+		terms := mentioned(t, sqltext.Join(index.Terms, ", ", func(_ int, term schema.Term) string { return term.SQL }))
+		holdsURL := slices.ContainsFunc(terms, func(c schema.Column) bool { return sqltext.Same(c.Name, url) || isHashOf(c, url) })
+		if !index.Unique || !holdsURL || len(t.ID) == 1 && !t.WithoutRowid && schema.Overlap(terms, t.ID) {
+			continue
+		}
+		for _, c := range terms {
+			if !isURL(c) && !isHashOf(c, url) {
+				add(Boundary{Columns: []string{c.Name}, Where: notDeleted(c), Text: fmt.Sprintf("%s.%s is unique only together with %s", t.Name, url, c.Name)})
+			}
+		}
+		if columns := slices.DeleteFunc(mentioned(t, index.Where), isURL); len(columns) > 0 {
+			add(Boundary{Columns: sqltext.Each(columns, func(_ int, c schema.Column) string { return c.Name }), Where: index.Where,
+				Text: fmt.Sprintf("%s.%s is unique only where %s", t.Name, url, index.Where)})
+		}
+	}
+	for _, b := range owners(sc, t) {
+		add(b)
+	}
+	for _, c := range t.Columns {
+		if where := notDeleted(c); where != "" {
+			add(Boundary{Columns: []string{c.Name}, Where: where, Text: fmt.Sprintf("%s.%s seems to mark deleted rows", t.Name, c.Name)})
+		}
+	}
+	return found
+}
+
+// isHashOf reports whether a column is named like url_hash.
+func isHashOf(c schema.Column, url string) bool {
+	words := schema.WordsOf(c.Name)
+	return words.Any("hash hashed digest md sha") && words.Any(schema.WordsOf(url).Last())
+}
+
+func mentioned(t *schema.Table, sql string) []schema.Column {
+	tokens := sqltext.Scan(sql)
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(c schema.Column) bool { return tokens.Mentions(c.Name) == 0 })
+}
+
+// notDeleted returns the condition that a soft-delete column is not set, or "" for any other column.
+func notDeleted(c schema.Column) string {
+	words := schema.WordsOf(c.Name)
+	marks := words.Any(deletedWords+" deletion trash") || words.Any("delete") && words.Any("at on date time flag is soft")
+	if !marks || words.Any("by reason count auto after") {
+		return ""
+	}
+	name := c.Name
+	if strings.ToLower(name) != strings.Join(words, "_") {
+		name = sqltext.Name(name)
+	}
+	if words.Any("at on date time") && c.Default == "" {
+		return name + " IS NULL"
+	}
+	return "coalesce(" + name + ", 0) IN (0, '', '0', 'f', 'false')"
+}
+
+// owners finds the columns that say whose a row is. Failing those, it finds the references to tables that have an owner.
+func owners(sc *schema.Schema, t *schema.Table) (found []Boundary) {
+	keys := sc.ForeignKeys()
+	for _, c := range ownerColumns(sc, keys, t) {
+		found = append(found, Boundary{Columns: []string{c.Name}, Text: fmt.Sprintf("%s.%s seems to say whose row it is", t.Name, c.Name)})
+	}
+	if len(found) > 0 {
+		return found
+	}
+	for _, c := range t.Columns {
+		if parent := parentOf(sc, keys, t, c); parent != nil && parent != t {
+			if owner := ownerThrough(sc, keys, parent, []*schema.Table{t}); owner != "" {
+				found = append(found, Boundary{Columns: []string{c.Name}, Text: fmt.Sprintf("%s.%s leads to %s, which seems to say whose row it is", t.Name, c.Name, owner)})
+			}
+		}
+	}
+	return found
+}
+
+func ownerColumns(sc *schema.Schema, keys schema.References, t *schema.Table) []schema.Column {
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(c schema.Column) bool {
+		if t.UniqueOn([]schema.Column{c}) && schema.Holds(t.ID, c.Name) {
+			return true
+		}
+		words := schema.WordsOf(c.Name)
+		if words.Any("modified updated edited reviewed approved last " + deletedWords) {
+			return true // who touched the row last does not own it
+		}
+		if parent := parentOf(sc, keys, t, c); parent != nil && parent != t && holdsOwners(parent) {
+			return false
+		}
+		name := noun(words, idWords+" name email")
+		return !name.EndsIn(ownerWords) && name.String() != "createdby" && name.String() != "addedby" && name.String() != "creator" &&
+			(words.String() != "uid" || c.Affinity() != "INT")
+	})
+}
+
+func holdsOwners(t *schema.Table) bool {
+	words := schema.WordsOf(t.Name)
+	return words.EndsIn(ownerWords+" person people profile login") || strings.HasSuffix(words.Last(), "user") ||
+		slices.ContainsFunc(t.Columns, func(c schema.Column) bool { return schema.WordsOf(c.Name).Any("password") }) &&
+			slices.ContainsFunc(t.Columns, func(c schema.Column) bool { return schema.WordsOf(c.Name).Any("email login") })
+}
+
+// ownerThrough names an owner's column of t or of its ancestors, as table.column.
+func ownerThrough(sc *schema.Schema, keys schema.References, t *schema.Table, seen []*schema.Table) string {
+	if slices.Contains(seen, t) || len(seen) > 3 {
+		return ""
+	}
+	for _, c := range ownerColumns(sc, keys, t) {
+		if !sqltext.Same(c.Name, "username") { // in a table of feeds, that is a credential
+			return t.Name + "." + c.Name
+		}
+	}
+	for _, c := range t.Columns {
+		if parent := parentOf(sc, keys, t, c); parent != nil {
+			if owner := ownerThrough(sc, keys, parent, append(slices.Clip(seen), t)); owner != "" {
+				return owner
+			}
+		}
+	}
+	return ""
+}
+
+// parentOf returns the table that a column refers to by a foreign key or, if it is named like an id, by its name.
+func parentOf(sc *schema.Schema, keys schema.References, t *schema.Table, c schema.Column) *schema.Table {
+	if refs := keys.Through(t, c.Name); len(refs) > 0 {
+		return refs[0].Parent
+	}
+	words := schema.WordsOf(c.Name)
+	if name := noun(words, idWords); name.String() != words.String() {
+		return tableNamed(sc, name, nil)
+	}
+	return nil
+}
+
+// noun returns a name without the words in a list at its ends: fk_link_id and linkid are both link.
+func noun(words schema.Words, list string) schema.Words {
+	for len(words) > 0 && words.EndsIn(list) {
+		words = words[:len(words)-1]
+	}
+	for len(words) > 0 && words[:1].Any("id fk") {
+		words = words[1:]
+	}
+	if stem, ok := strings.CutSuffix(words.Last(), "id"); ok && len(stem) > 2 {
+		return append(slices.Clip(words[:len(words)-1]), stem)
+	}
+	return words
+}
+
+// tableNamed returns the table whose name ends most like name. A tie goes to preferred.
+func tableNamed(sc *schema.Schema, name schema.Words, preferred *schema.Table) (best *schema.Table) {
+	longest := 0
+	for _, t := range sc.Tables() {
+		words := schema.WordsOf(t.Name)
+		for i := range words {
+			for k := range name {
+				ending := words[i:].String()
+				// A whole name, such as tags for tag_id, beats a part, such as link_tags.
+				score := 2 * len(ending)
+				if i == 0 {
+					score++
+				}
+				if ending == name[k:].String() && (score > longest || score == longest && t == preferred) {
+					best, longest = t, score
+				}
+			}
+		}
+	}
+	return best
+}
