@@ -47,7 +47,12 @@ func TestGeneratedDatabases(t *testing.T) {
 			before, survivor := db.dump(), survivors(db, key)
 			content, orphans := contentOf(db, tables), orphansOf(db, tables)
 
-			db.apply(key)
+			_, err := migrate.Apply(t.Context(), db, key)
+			if err != nil && strings.Contains(err.Error(), "in a new cycle") {
+				db.expectDump(before)
+				return
+			}
+			db.expectSound(err)
 			equal(t, contentOf(db, tables), content)
 			for _, orphan := range orphansOf(db, tables) {
 				if !slices.Contains(orphans, orphan) {
@@ -98,8 +103,13 @@ func expectRightParents(db database, tables []*generatedTable, survivor map[stri
 	for _, g := range tables {
 		for i, parent := range g.parents {
 			live := db.rows("SELECT n FROM " + parent.name)
-			for _, row := range db.rows(fmt.Sprintf("SELECT child.n%d, parent.n FROM %s", i, g.join(i))) {
-				if was, is, _ := strings.Cut(row, "|"); parent.name == "links" {
+			for _, row := range db.rows(fmt.Sprintf("SELECT child.n, child.n%d, parent.n FROM %s", i, g.join(i))) {
+				fields := strings.Split(row, "|")
+				own, was, is := fields[0], fields[1], fields[2]
+				if g == parent && g.name == "links" && was != own && survivor[was] == own {
+					continue // it referred to its own duplicate, and has taken over that one's reference
+				}
+				if parent.name == "links" {
 					equal(db.t, is, survivor[was])
 				} else if slices.Contains(live, was) {
 					equal(db.t, is, was)
