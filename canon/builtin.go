@@ -45,7 +45,7 @@ func loadBuiltin() (*knowledge, error) {
 	}
 	known := &knowledge{entries: map[string]string{}}
 	var general Spec
-	hosts := make([]sites.Host, 0, 2048)
+	hosts := make([]sites.Host, 0, 4096)
 	for _, file := range files {
 		data, err := siteFiles.ReadFile(file)
 		if err != nil {
@@ -78,8 +78,13 @@ func (b *knowledge) appendEntries(hosts []sites.Host, entries string) (_ []sites
 			return &site
 		}
 		names := HostSpec{Also: stringsOf(text, `"also":`), Aliases: stringsOf(text, `"aliases":`), Exact: true, WWW: true}
+		start := len(hosts)
 		if hosts, err = names.appendHosts(hosts, &sites.Entry{Name: name, Compile: compile}); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		keepsPaths := !strings.Contains(text, `"to"`) && !strings.Contains(text, `"target"`)
+		for i := start; i < len(hosts); i++ {
+			hosts[i].KeepsPaths = keepsPaths
 		}
 	}
 	return hosts, nil

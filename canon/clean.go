@@ -48,9 +48,12 @@ func (r *Rules) appendCleanByRules(dst []byte, raw string, scan whatwg.Scan) ([]
 
 // noise is what the rules found to remove from the keyer's source.
 type noise struct {
-	places   string // a byte for each place in the query, 1 if its pair goes; empty if none does
-	session  bool   // the path ends in a session id
-	fragment bool   // the fragment holds only trackers
+	places   placeSet // of the pairs that go
+	session  bool     // the path ends in a session id
+	fragment bool     // the fragment holds only trackers
+	// Where parsing left the pairs as they are written, those that stay are at hand, and spare cutting by places.
+	hasKept bool
+	kept    string
 }
 
 // clean runs the rules of the key, which note the noise where they would remove it, and then cuts that out of the text.
@@ -64,7 +67,7 @@ func (k *keyer) clean(raw string, scan whatwg.Scan) (string, Reason) {
 		return "", reason
 	}
 	first := k.source.url
-	k.sourceQuery = k.Query
+	k.sourceQuery, k.sourceChanges = k.Query, k.Changes
 	if k.profile = k.rules.general.Profile; k.Kind != whatwg.Web || k.profile == strict && !k.rules.custom {
 		return raw, ""
 	}
@@ -73,12 +76,12 @@ func (k *keyer) clean(raw string, scan whatwg.Scan) (string, Reason) {
 	}
 	whole := raw
 	if k.source.url != first {
-		whole = k.printable(k.source.url)
+		whole = k.printableSource()
 	} else if k.noise == (noise{}) {
 		return raw, ""
 	}
 	link := k.withoutNoise(whole)
-	if !k.rules.custom && k.profile != loose && !k.sawNeeds && !k.noise.session && first == raw && !endsInPadding(link) {
+	if !k.rules.custom && k.profile != loose && !k.unsettled && !k.noise.session && first == raw && !endsInPadding(link) {
 		return link, ""
 	}
 	// In the other cases, a cut could change which rules apply to the rest. It is then not made.
@@ -86,7 +89,7 @@ func (k *keyer) clean(raw string, scan whatwg.Scan) (string, Reason) {
 		if candidate == raw || !k.rules.SamePage(raw, candidate) {
 			continue
 		}
-		if k.unsettled { // another of the user's pages may match now
+		if k.unsettled { // another page may match now
 			candidate, _ = k.rules.Clean(candidate) // it has a key
 		}
 		return candidate, ""
@@ -95,16 +98,18 @@ func (k *keyer) clean(raw string, scan whatwg.Scan) (string, Reason) {
 }
 
 func endsInPadding(s string) bool {
+	if !isUnusual(s[len(s)-1]) {
+		return false
+	}
 	last, _ := utf8.DecodeLastRuneInString(s)
 	return isPadding(last)
 }
 
-var notPrintable = ascii.Of("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", ascii.Alnum).Not()
-
-// printable returns a wrapper's target as a browser would request it, if decoding it gave white space, control
-// characters or bytes that are not UTF-8.
-func (k *keyer) printable(target string) string {
-	if !notPrintable.Any(target) || utf8.ValidString(target) && !strings.ContainsFunc(target, isUnprintable) {
+// printableSource returns a wrapper's target. If decoding it gave white space, control characters or bytes that
+// are not UTF-8, it is as a browser would request it.
+func (k *keyer) printableSource() string {
+	target := k.source.url
+	if k.sourceChanges == 0 || utf8.ValidString(target) && !strings.ContainsFunc(target, isUnprintable) {
 		return target
 	}
 	escaped, _ := whatwg.Resolve("", target) // it has been parsed before
@@ -130,47 +135,51 @@ func (k *keyer) findNoise(pairs []pair) {
 
 func (k *keyer) findNoisyPairs(pairs []pair) {
 	f := queryFilter{keyer: k}
+	f.ownScopes, f.scopes = k.findScopes(new([2 * maxScopes]*sites.Scope))
 	found := false
 	for _, isRef := range [...]bool{false, true} { // whether ref goes depends on what else stays
 		for i := range pairs {
 			if p := &pairs[i]; (p.name == "ref") == isRef && f.isRemovable(p) {
-				p.text, found = "", true
+				k.remove(p)
+				found = true
 			}
 		}
 	}
-	if !found {
-		return
+	switch asWritten := k.sourceChanges == 0 && !k.MayHold(whatwg.Percent|whatwg.Semicolon); {
+	case !found:
+	case asWritten && strings.Count(k.Query, "&") == len(pairs)-1:
+		k.noise.kept, k.noise.hasKept = k.End(appendQuery(k.Begin(), pairs)), true
+	default:
+		k.noise.places = k.removedPlaces(pairs)
 	}
-	b := k.Begin()
-	start := len(b)
-	b = append(b, make([]byte, pairs[len(pairs)-1].place+1)...)
-	for i := range pairs {
-		b[start+int(pairs[i].place)] = byte(ascii.Bit(pairs[i].text == ""))
-	}
-	k.noise.places = k.End(b)
 }
 
 func (f *queryFilter) isRemovable(p *pair) bool {
-	name, value := p.name, p.value()
 	var verdict sites.Verdict
-	if f.profile != strict {
+	if f.profile == strict {
+		verdict = f.byOwnLists(p)
+	} else {
 		verdict, _ = f.byDefault(p)
-	} else if !f.isCompound(p) {
-		verdict = f.byOwnLists(name, value)
 	}
-	if name != "ref" && (verdict == sites.Keep || verdict == sites.Undecided) {
+	if p.name != "ref" && (verdict == sites.Keep || verdict == sites.Undecided) {
 		f.hasContent = true
 	}
-	own, known := f.own.lists(&f.rules.general), f.lists(&builtin.general)
-	isListed := func(list func(*sites.Scope) *sites.Names) bool {
-		has := func(scope *sites.Scope) bool { return scope != nil && list(scope).Match(name, value) }
-		return slices.ContainsFunc(own[:], has) || slices.ContainsFunc(known[:], has)
+	if verdict == sites.Undecided && f.profile == loose && f.isLooseNoise(p) {
+		isListed := func(scope *sites.Scope) bool { return scope.Loose.Match(p.name, p.value()) }
+		if p.name == "ref" || slices.ContainsFunc(f.ownScopes, isListed) || slices.ContainsFunc(f.scopes, isListed) {
+			verdict = sites.Drop
+		}
 	}
-	if verdict == sites.Undecided && f.profile == loose && f.isLooseNoise(p) &&
-		(name == "ref" || isListed(func(s *sites.Scope) *sites.Names { return s.Loose })) {
-		verdict = sites.Drop
+	return verdict == sites.Drop && !givesAccess(f.ownScopes, p) && !givesAccess(f.scopes, p)
+}
+
+func givesAccess(scopes []*sites.Scope, p *pair) bool {
+	for _, scope := range scopes {
+		if scope.Access != nil && scope.Access.MatchHinted(p.hint, p.name, p.value()) {
+			return true
+		}
 	}
-	return verdict == sites.Drop && !isListed(func(s *sites.Scope) *sites.Names { return s.Access })
+	return false
 }
 
 func (k *keyer) withoutNoise(link string) string {
@@ -187,28 +196,21 @@ func (k *keyer) withoutNoise(link string) string {
 	if k.noise.fragment {
 		fragment = ""
 	}
+	if k.noise.hasKept {
+		query = k.noise.kept
+	}
 	b := append(k.Begin(), path...)
 	if k.noise.places == "" {
-		b = append(b, query...)
-	} else {
-		b = appendKeptPairs(b, query[1:], k.noise.places)
+		return k.End(append(append(b, query...), fragment...))
+	}
+	start := len(b)
+	b = appendWithoutPlaces(b, query, k.noise.places)
+	// What is left may start with empty pairs, or with the "amp;" of an "&amp;" whose "&" has gone.
+	if left := ascii.View(b[start:]); left != "" {
+		pairs := strings.TrimPrefix(strings.TrimLeft(left[1:], "&"), "amp;")
+		b = append(b[:start+min(len(pairs), 1)], pairs...)
 	}
 	return k.End(append(b, fragment...))
-}
-
-// appendKeptPairs appends nothing if only empty pairs would be left.
-func appendKeptPairs(b []byte, query, goes string) []byte {
-	start, place := len(b), 0
-	for whole := range strings.SplitSeq(query, "&") {
-		switch place++; {
-		case place <= len(goes) && goes[place-1] != 0:
-		case len(b) > start:
-			b = append(append(b, '&'), whole...)
-		case whole != "" && whole != "amp;": // the "amp;" of "&amp;" goes with its "&"
-			b = append(append(b, '?'), strings.TrimPrefix(whole, "amp;")...)
-		}
-	}
-	return b
 }
 
 // withoutSessionIDs cuts each ";jsessionid=..." off the end of path, and leaves the slashes around it.

@@ -65,13 +65,25 @@ func (k *keyer) mayMoveTo(name string) bool {
 	return k.own.site == nil || host != nil && host.Site() == k.own.site && !host.Moves(name, subdomain)
 }
 
-// byOwnLists returns Keep, Drop or Undecided.
-func (k *keyer) byOwnLists(name, value string) sites.Verdict {
-	verdict := k.own.judge(&k.rules.general, sites.HintOf(name), name, value)
-	if verdict == sites.Unlisted {
+// byOwnLists returns Keep, Drop or Undecided. A pair that holds ";", which some servers read as "&", goes only if
+// the user's lists name each of its parts.
+func (f *queryFilter) byOwnLists(p *pair) sites.Verdict {
+	if p.afterAmp && f.profile == strict { // which does not read "&amp;" as "&"
+		return sites.Keep
+	}
+	if !f.isCompound(p) {
+		if verdict := judge(f.ownScopes, p.hint, p.name, p.value()); verdict != sites.Unlisted {
+			return verdict
+		}
 		return sites.Drop
 	}
-	return verdict
+	for part := range strings.SplitSeq(p.text, ";") {
+		name, value, _ := strings.Cut(part, "=")
+		if name = f.decodeForm(name); judge(f.ownScopes, sites.HintOf(name), name, value) != sites.Drop {
+			return sites.Keep
+		}
+	}
+	return sites.Drop
 }
 
 // dropsEverywhere reports whether the user's general lists drop p.
@@ -97,7 +109,7 @@ func (k *keyer) applyOwnRulesOnly(host *sites.Host, subdomain string, pairs []pa
 		return settled
 	}
 	if k.Query != "" {
-		k.dropOwnPairs()
+		k.dropOwnPairs(pairs)
 	}
 	if k.Fragment != "" {
 		k.applyFragmentRules()
@@ -105,19 +117,14 @@ func (k *keyer) applyOwnRulesOnly(host *sites.Host, subdomain string, pairs []pa
 	return settled
 }
 
-func (k *keyer) dropOwnPairs() {
-	pairs := strings.Split(k.Query[1:], "&")
-	kept := pairs[:0]
-	for _, whole := range pairs {
-		name, value, _ := strings.Cut(whole, "=")
-		value = k.End(appendNormalized(k.Begin(), value, rawInValue))
-		if !strings.Contains(whole, ";") && k.byOwnLists(k.decodeForm(name), value) == sites.Drop {
-			k.note("custom", whole)
-		} else {
-			kept = append(kept, whole)
+func (k *keyer) dropOwnPairs(pairs []pair) {
+	f := queryFilter{keyer: k}
+	f.ownScopes, _ = k.findScopes(new([2 * maxScopes]*sites.Scope))
+	for i := range pairs {
+		if p := &pairs[i]; f.byOwnLists(p) == sites.Drop {
+			k.note("custom", p.text)
+			k.remove(p)
 		}
 	}
-	if k.Query = ""; len(kept) > 0 {
-		k.Query = "?" + strings.Join(kept, "&")
-	}
+	k.Query = k.withoutPlaces(k.Query, k.removedPlaces(pairs))
 }

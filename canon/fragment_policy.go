@@ -10,7 +10,7 @@ import (
 // applyFragmentRules finds the policy for the page's fragments, and applies it and the lists of fragments to drop.
 // "auto" in the user's rules leaves the choice to the built-in ones.
 func (k *keyer) applyFragmentRules() {
-	own, known := k.own.lists(&k.rules.general), k.lists(&builtin.general)
+	own, known := k.findScopes(new([2 * maxScopes]*sites.Scope))
 	k.fragments = policyOf(own)
 	usesBuiltin := k.profile != strict && (k.fragments == 0 || k.fragments == autoFragments)
 	switch {
@@ -27,20 +27,20 @@ func (k *keyer) applyFragmentRules() {
 	}
 }
 
-func policyOf(scopes [4]*sites.Scope) sites.FragmentPolicy {
-	for _, lists := range scopes {
-		if lists != nil && lists.Fragments != 0 {
-			return lists.Fragments
+func policyOf(scopes []*sites.Scope) sites.FragmentPolicy {
+	for _, scope := range scopes {
+		if scope.Fragments != 0 {
+			return scope.Fragments
 		}
 	}
 	return 0
 }
 
 // listsFragment is false for a fragment of several pairs, of which a list could name only the first.
-func listsFragment(scopes [4]*sites.Scope, fragment string) bool {
+func listsFragment(scopes []*sites.Scope, fragment string) bool {
 	name, value, _ := strings.Cut(fragment[1:], "=")
-	for _, lists := range scopes {
-		if lists != nil && lists.DropFragments.Match(name, value) {
+	for _, scope := range scopes {
+		if scope.DropFragments.Match(name, value) {
 			return !strings.Contains(fragment, "&")
 		}
 	}

@@ -20,16 +20,18 @@ type keyer struct {
 	// profile is that of the host, and fragments that of the page.
 	profile   sites.Profile
 	fragments sites.FragmentPolicy
-	// unsettled says that the user's rules took a part, after which the key might not be its own key.
-	unsettled bool
+	// unsettled says that the result might not be its own key: the user's aliases or pages took part, or a parameter
+	// went that had decided which page matches. neededGroups has the groups of all such parameters.
+	unsettled    bool
+	neededGroups sites.Outline
 	// source is the text that was parsed last. Going back to it is rare, and cheaper than keeping copies.
 	source checkpoint
 	steps  *[]Step // nil unless explaining
 
-	cleaning    bool   // find the noise in the source, instead of making a key
-	sawNeeds    bool   // some page depends on which parameters there are
-	sourceQuery string // the query of the source, as parsed
-	noise       noise
+	cleaning      bool          // find the noise in the source, instead of making a key
+	sourceQuery   string        // the query of the source, as parsed
+	sourceChanges whatwg.Change // that parsing made to it
+	noise         noise
 }
 
 // checkpoint is a URL and how much had been explained when it was read.
@@ -52,7 +54,7 @@ const maxRedirects = 8
 
 // readScanned is read for text whose scan, which may be zero, is at hand.
 func (k *keyer) readScanned(raw string, scan whatwg.Scan) Reason {
-	if scan.HostEnd == 0 || len(raw) > MaxLength || isUnusual(raw[len(raw)-1]) && endsInPadding(raw) {
+	if scan.HostEnd == 0 || len(raw) > MaxLength || endsInPadding(raw) {
 		return k.read(raw)
 	}
 	k.source.url = raw
@@ -233,7 +235,7 @@ func (k *keyer) tidyPath() {
 func (k *keyer) parse(url string) Reason {
 	failure := k.Parse(url, nil)
 	if failure == "" {
-		k.source, k.sourceQuery, k.noise = checkpoint{url, k.stepCount()}, k.Query, noise{}
+		k.source, k.sourceQuery, k.sourceChanges, k.noise = checkpoint{url, k.stepCount()}, k.Query, k.Changes, noise{}
 	}
 	return Reason(failure)
 }

@@ -14,11 +14,12 @@ import (
 
 // pair is one name=value of a query, in which each byte has one spelling.
 type pair struct {
-	text    string // the whole pair, which may lack "="
-	name    string // decoded
-	hint    sites.Hint
-	valueAt int32
-	place   int32 // among all that "&" separates in the query, from 0
+	text     string // the whole pair, which may lack "="
+	name     string // decoded
+	hint     sites.Hint
+	afterAmp bool // it followed "&amp;"
+	valueAt  int32
+	place    int32 // among all that "&" separates in the query, from 0
 }
 
 func (p *pair) value() string { return p.text[p.valueAt:] }
@@ -59,8 +60,9 @@ func (k *keyer) splitQuery(pairs []pair) []pair {
 			whole = before(whole, '&')
 		}
 		rest = rest[1+len(whole):]
+		afterAmp := false
 		if k.MayHold(whatwg.Percent | whatwg.Semicolon) {
-			whole = k.normalizePair(whole)
+			whole, afterAmp = k.normalizePair(whole)
 		}
 		if whole == "" {
 			k.note("empty-pair", "")
@@ -77,12 +79,13 @@ func (k *keyer) splitQuery(pairs []pair) []pair {
 		}
 		pairs = append(pairs, pair{})
 		p := &pairs[len(pairs)-1]
-		p.text, p.name, p.hint, p.valueAt, p.place = whole, name, sites.HintOf(name), int32(min(equals+1, len(whole))), place
+		p.text, p.name, p.hint, p.afterAmp = whole, name, sites.HintOf(name), afterAmp
+		p.valueAt, p.place = int32(min(equals+1, len(whole))), place
 	}
 	return pairs
 }
 
-func (k *keyer) normalizePair(whole string) string {
+func (k *keyer) normalizePair(whole string) (_ string, afterAmp bool) {
 	if normal := normalLength(whole, rawInValue); normal < len(whole) { // a name has fewer raw bytes, so this covers it
 		b := append(k.Begin(), whole[:normal]...)
 		name := before(whole, '=')
@@ -98,10 +101,53 @@ func (k *keyer) normalizePair(whole string) string {
 				break
 			}
 		}
-		whole = rest
+		whole, afterAmp = rest, true
 		k.note("html-ampersand", "&amp;")
 	}
-	return whole
+	return whole, afterAmp
+}
+
+// placeSet has a byte for each place in a query, which is 1 for a member. It is empty if there are none.
+type placeSet string
+
+func (k *keyer) removedPlaces(pairs []pair) placeSet {
+	return k.placesOf(pairs, func(i int) bool { return pairs[i].text == "" })
+}
+
+func (k *keyer) placesOf(pairs []pair, isMember func(int) bool) placeSet {
+	b := k.Begin()
+	start := len(b)
+	for i := range pairs {
+		if isMember(i) {
+			for len(b) < start+int(pairs[i].place) {
+				b = append(b, 0)
+			}
+			b = append(b, 1)
+		}
+	}
+	return placeSet(k.End(b))
+}
+
+// withoutPlaces returns query without the pairs at some places. The others stay as they are written.
+func (k *keyer) withoutPlaces(query string, goes placeSet) string {
+	if goes == "" {
+		return query
+	}
+	return k.End(appendWithoutPlaces(k.Begin(), query, goes))
+}
+
+func appendWithoutPlaces(b []byte, query string, goes placeSet) []byte {
+	start := len(b)
+	for rest, place := query, 0; rest != ""; place++ {
+		whole := before(rest[1:], '&')
+		if rest = rest[1+len(whole):]; place >= len(goes) || goes[place] == 0 {
+			b = append(append(b, '&'), whole...)
+		}
+	}
+	if len(b) > start {
+		b[start] = '?'
+	}
+	return b
 }
 
 // before returns s up to its first separator, or all of it.
@@ -128,18 +174,22 @@ func (k *keyer) joinQuery(pairs []pair) {
 			p.name = before(p.name, '[')
 		}
 	}
-	b := k.Begin()
-	start := len(b)
-	if isSorted(pairs) {
-		for i := range pairs {
-			b = append(append(b, '&'), pairs[i].text...)
-		}
-	} else {
-		b = appendSorted(b, pairs, k.Thorough)
+	if !isSorted(pairs) {
+		sortPairs(pairs, k.Thorough)
 		k.note("order", "parameters sorted by name")
 	}
-	b[start] = '?'
-	k.Query = k.End(b)
+	k.Query = k.End(appendQuery(k.Begin(), pairs))
+}
+
+// appendQuery appends the pairs that have not been removed, and the "?" before them if there are any.
+func appendQuery(b []byte, pairs []pair) []byte {
+	delimiter := byte('?')
+	for i := range pairs {
+		if text := pairs[i].text; text != "" {
+			b, delimiter = append(append(b, delimiter), text...), '&'
+		}
+	}
+	return b
 }
 
 func isSorted(pairs []pair) bool {
@@ -151,16 +201,13 @@ func isSorted(pairs []pair) bool {
 	return true
 }
 
-// appendSorted appends "&" and each pair, in the order of their names.
-func appendSorted(b []byte, pairs []pair, thorough bool) []byte {
+// sortPairs puts the texts of pairs in the order of their names. The other fields are of no more use.
+func sortPairs(pairs []pair, thorough bool) {
 	// Up to a point, it is several times faster to insert indexes by the first eight bytes of each name.
 	const few = 64
-	if len(pairs) > few || thorough {
+	if len(pairs) > few || len(pairs) <= 3 || thorough {
 		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(strings.Compare(a.name, b.name), int(a.place-b.place)) })
-		for i := range pairs {
-			b = append(append(b, '&'), pairs[i].text...)
-		}
-		return b
+		return
 	}
 	var heads [few]uint64
 	var order [few]uint8
@@ -171,8 +218,11 @@ func appendSorted(b []byte, pairs []pair, thorough bool) []byte {
 		}
 		heads[at], order[at] = head, uint8(i)
 	}
-	for _, i := range order[:len(pairs)] {
-		b = append(append(b, '&'), pairs[i].text...)
+	var texts [few]string
+	for i := range pairs {
+		texts[i] = pairs[order[i]].text
 	}
-	return b
+	for i := range pairs {
+		pairs[i].text = texts[i]
+	}
 }

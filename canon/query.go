@@ -15,16 +15,18 @@ func (l *lazy) get(compute func() bool) bool {
 // queryFilter decides which pairs do not choose the page.
 type queryFilter struct {
 	*keyer
-	api        lazy
-	article    lazy
-	post       lazy
-	mailPage   lazy
-	hasContent bool // a pair other than ref is kept
+	ownScopes, scopes []*sites.Scope
+	api               lazy
+	article           lazy
+	post              lazy
+	mailPage          lazy
+	hasContent        bool // a pair other than ref is kept
 }
 
 // filterQuery makes the pairs that choose the page the query.
 func (k *keyer) filterQuery(pairs []pair) {
 	f := queryFilter{keyer: k}
+	f.ownScopes, f.scopes = k.findScopes(new([2 * maxScopes]*sites.Scope))
 	// Whether ref goes depends on what else stays, so it is judged last.
 	for i := range pairs {
 		if pairs[i].name != "ref" && f.judge(&pairs[i]) {
@@ -52,24 +54,28 @@ func (f *queryFilter) judge(p *pair) (keptByDefault bool) {
 	}
 	if verdict == sites.Drop || verdict == sites.Unlisted {
 		f.note(rule, p.text)
-		p.text = ""
+		f.remove(p)
 	}
 	return keptByDefault
+}
+
+func (k *keyer) remove(p *pair) {
+	p.text, k.unsettled = "", k.unsettled || k.neededGroups&p.hint.Group() != 0
 }
 
 // byDefault returns Keep for a pair that no profile may drop, Drop for known noise, and Unlisted for a pair
 // that goes only because its kind of page has no use for it.
 func (f *queryFilter) byDefault(p *pair) (verdict sites.Verdict, rule string) {
+	if f.rules.custom {
+		if verdict := f.byOwnLists(p); verdict != sites.Undecided {
+			return verdict, "custom"
+		}
+	}
 	if f.isCompound(p) {
 		return sites.Keep, ""
 	}
 	name, value := p.name, p.value()
-	if f.rules.custom {
-		if verdict := f.byOwnLists(name, value); verdict != sites.Undecided {
-			return verdict, "custom"
-		}
-	}
-	verdict = f.layer.judge(&builtin.general, p.hint, name, value)
+	verdict = judge(f.scopes, p.hint, name, value)
 	switch {
 	case verdict == sites.Keep:
 		return sites.Undecided, ""
@@ -93,12 +99,11 @@ func (f *queryFilter) byDefault(p *pair) (verdict sites.Verdict, rule string) {
 	return general, ""
 }
 
-// judge asks the layer's lists, the nearest first. What an "only" list lacks, a wider list may still keep or drop.
-func (l *layer) judge(general *sites.Site, hint sites.Hint, name, value string) sites.Verdict {
+// judge asks scopes, the nearest first. What an "only" list lacks, a wider list may still keep or drop.
+func judge(scopes []*sites.Scope, hint sites.Hint, name, value string) sites.Verdict {
 	result := sites.Undecided
-	scopes := l.lists(general)
-	for _, scope := range &scopes {
-		if scope == nil || !scope.MayJudge(hint) {
+	for _, scope := range scopes {
+		if !scope.MayJudge(hint) {
 			continue
 		}
 		switch verdict := scope.Judge(hint, name, value); verdict {

@@ -21,12 +21,14 @@ func (r *Rules) quickKey(raw string, scan whatwg.Scan) (scheme, host, rest strin
 	switch {
 	case known == nil:
 		return "", "", raw
-	case known.Site().MayMove(path, hasUpper):
+	case !known.KeepsPaths && known.Site().MayMove(path, hasUpper):
 		return "", "", ""
 	case !known.Moves(host, subdomain):
 		return "https://", "", raw[scan.HostStart:]
-	case known.Home[0] == '*' || r.custom && r.names(known.Home) || path == "":
+	case known.Home[0] == '*' || r.custom && r.names(known.Home):
 		return "", "", ""
+	case path == "":
+		return "https://", "", known.Home
 	}
 	return "https://", known.Home, path
 }

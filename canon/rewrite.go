@@ -17,16 +17,14 @@ func (k *keyer) rewrite(page *sites.Page, isOwn bool, pairs []pair, captures *si
 	}
 	written := k.End(b)
 	address := before(written, '?')
-	added := written[min(len(address)+1, len(written)):]
 	host := before(address, '/')
-	path, oldPath := strings.TrimRight(address[len(host):], "/"), strings.TrimRight(k.Path, "/")
-	oldHost := k.Host
-	host = cmp.Or(host, oldHost)
+	path, added := strings.TrimRight(address[len(host):], "/"), strings.TrimPrefix(written[len(address):], "?")
+	host, oldPath := cmp.Or(host, k.Host), strings.TrimRight(k.Path, "/")
 	rest, captured := k.withoutCaptured(page, pairs)
 	if host == k.Host && path == oldPath && added == captured || host != k.Host && !isOwn && !k.mayMoveTo(host) {
 		return settled
 	}
-	if captured != "" || path == oldPath {
+	if added != captured && (captured != "" || path == oldPath) {
 		k.noteChange("site-query", captured, added)
 	}
 	if slashes := k.Path[len(oldPath):]; slashes != "" { // which only the strict profile has left
@@ -34,51 +32,41 @@ func (k *keyer) rewrite(page *sites.Page, isOwn bool, pairs []pair, captures *si
 	}
 	k.set("site-host", &k.Host, host)
 	k.set("site-path", &k.Path, path)
-	switch {
-	case added == "" && captured == "" && rest != "":
-	case added != "" && rest != "":
-		k.SetQuery(k.Join("?", added, "&", rest))
-	case added != "" || rest != "":
-		k.Query = k.Join("?", added, rest)
-	default:
-		k.Query = ""
-	}
-	if !k.Thorough && k.Size() <= MaxLength && k.Path != "" && host == oldHost && k.Admit(written) {
-		return redirected
-	}
-	// A capture can bring any bytes, such as "..", so the new URL is parsed like any other.
-	if k.Size() > MaxLength || k.Parse(k.Text(), nil) != "" {
+	k.setQuery(added, rest)
+	// A capture can bring any bytes, such as "..", so the new URL is parsed like any other, unless it is plain.
+	isPlain := !k.Thorough && k.profile != strict && k.Path != "" && !page.To.BuildsHost && k.Admit(written)
+	if k.Size() > MaxLength || !isPlain && k.Parse(k.Text(), nil) != "" {
 		return k.leaveAlone("site-path", "the new address is no usable URL, so only the strict rules apply")
 	}
 	return redirected
 }
 
-// withoutCaptured splits the query, less its "?", into the pairs that the page's needs captured and the rest.
-func (k *keyer) withoutCaptured(page *sites.Page, pairs []pair) (rest, captured string) {
-	rest = strings.TrimPrefix(k.Query, "?")
-	places := make([]int32, 0, len(sites.Captures{}))
-	for i := range page.Needs {
-		if need := &page.Needs[i]; need.Captures {
-			p := pairs[slices.IndexFunc(pairs, func(p pair) bool { return p.name == need.Name })]
-			places, captured = append(places, p.place), k.Join(captured, "&", p.text)
-		}
+// setQuery joins two lists of pairs, either of which may be empty.
+func (k *keyer) setQuery(first, second string) {
+	switch {
+	case first != "" && second != "":
+		k.SetQuery(k.Join("?", first, "&", second))
+	case first != "" || second != "":
+		k.SetQuery(k.Join("?", first, second))
+	default:
+		k.Query = ""
 	}
-	if len(places) == 0 {
-		return rest, ""
-	}
-	return k.withoutPlaces(rest, func(place int32) bool { return slices.Contains(places, place) }), captured[1:]
 }
 
-// withoutPlaces returns query, which has no "?", without the pairs at some places. The others stay as written.
-func (k *keyer) withoutPlaces(query string, goes func(place int32) bool) string {
-	b, place := k.Begin(), int32(0)
-	for whole := range strings.SplitSeq(query, "&") {
-		if !goes(place) {
-			b = append(append(b, '&'), whole...)
-		}
-		place++
+// withoutCaptured splits the query, less its "?", into the pairs that the page's needs captured and the rest.
+func (k *keyer) withoutCaptured(page *sites.Page, pairs []pair) (rest, captured string) {
+	isCaptured := func(i int) bool {
+		return slices.ContainsFunc(page.Needs, func(need sites.Need) bool { return need.Captures && need.Name == pairs[i].name })
 	}
-	return strings.TrimPrefix(k.End(b), "&")
+	for i := range page.Needs {
+		if need := &page.Needs[i]; need.Captures {
+			captured = k.Join(captured, "&", pairs[slices.IndexFunc(pairs, func(p pair) bool { return p.name == need.Name })].text)
+		}
+	}
+	if rest = k.Query; captured != "" {
+		rest = k.withoutPlaces(rest, k.placesOf(pairs, isCaptured))
+	}
+	return strings.TrimPrefix(rest, "?"), strings.TrimPrefix(captured, "&")
 }
 
 // moveFragmentToQuery makes a fragment such as "#t=90" a parameter, unless the query gives that name another value.
@@ -86,24 +74,19 @@ func (k *keyer) moveFragmentToQuery(names *sites.Names, pairs []pair) (moved boo
 	if k.Fragment == "" {
 		return false
 	}
-	k.sawNeeds = true
 	text := k.End(appendNormalized(k.Begin(), k.Fragment[1:], unreserved))
 	name, value, _ := strings.Cut(text, "=")
 	if !unreserved.All(value) || !names.Match(name, value) || !unreserved.All(name) {
 		return false
 	}
-	present := false
 	for i := range pairs {
 		if pairs[i].name == name && pairs[i].text != text {
+			k.neededGroups |= pairs[i].hint.Group()
 			return false
 		}
-		present = present || pairs[i].name == name
 	}
-	switch {
-	case len(k.Query) <= len("?"):
-		k.SetQuery(k.Join("?", text))
-	case !present:
-		k.SetQuery(k.Join(k.Query, "&", text))
+	if !slices.ContainsFunc(pairs, func(p pair) bool { return p.name == name }) {
+		k.setQuery(strings.TrimPrefix(k.Query, "?"), text)
 	}
 	k.note("site-fragment", k.Fragment)
 	k.Fragment = ""

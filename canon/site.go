@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/sites"
+	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
 // layer is what one source of rules, the user's or the built-in ones, has for the URL. Any part may be nil.
@@ -13,19 +14,29 @@ type layer struct {
 	platform *sites.Page // a page for any host, which is looked for if the site has none
 }
 
-// lists returns the layer's lists, the nearest first, with nil for those that it lacks.
-func (l *layer) lists(general *sites.Site) (lists [4]*sites.Scope) {
+// maxScopes is the most scopes that a layer has.
+const maxScopes = 4
+
+// appendScopes appends the scopes that apply to the URL, the nearest first.
+func (l *layer) appendScopes(list []*sites.Scope, general *sites.Site) []*sites.Scope {
 	if l.page != nil {
-		lists[0] = &l.page.Scope
+		list = append(list, &l.page.Scope)
 	}
 	if l.site != nil {
-		lists[1] = &l.site.Scope
+		list = append(list, &l.site.Scope)
 	}
 	if l.platform != nil {
-		lists[2] = &l.platform.Scope
+		list = append(list, &l.platform.Scope)
 	}
-	lists[3] = &general.Scope
-	return lists
+	return append(list, &general.Scope)
+}
+
+// findScopes returns the user's scopes and the built-in ones, in room.
+func (k *keyer) findScopes(room *[2 * maxScopes]*sites.Scope) (own, known []*sites.Scope) {
+	if k.rules.custom {
+		own = k.own.appendScopes(room[:0], &k.rules.general)
+	}
+	return own, k.appendScopes(room[maxScopes:maxScopes], &builtin.general)
 }
 
 // applyKnownSite applies the built-in entry for the host, or the user's entry that replaces it.
@@ -90,7 +101,7 @@ func (k *keyer) applyPages(l *layer, general *sites.Site, subdomain string, pair
 		return k.unwrap(page, pairs, &captures)
 	case page.FromFragment != nil && k.moveFragmentToQuery(page.FromFragment, pairs):
 		return redirected
-	case page.To != nil:
+	case page.To != nil && (!page.OnlyFolds || k.MayHold(whatwg.Upper|whatwg.Percent)):
 		return k.rewrite(page, l == &k.own, pairs, &captures)
 	}
 	return settled
@@ -112,15 +123,18 @@ func (k *keyer) findPage(site *sites.Site, pairs []pair, captures *sites.Capture
 	}
 	var outline sites.Outline
 	if !k.Thorough {
-		outline = sites.OutlineOf(path)
+		var groups sites.Outline
+		for i := range pairs {
+			groups |= pairs[i].hint.Group()
+		}
+		outline = sites.OutlineOf(path, groups)
 	}
 	for next := 0; ; {
 		var page *sites.Page
 		if page, next = site.NextPage(path, outline, next, captures); page == nil || len(page.Needs) == 0 {
 			return page
 		}
-		if k.sawNeeds = true; meetsNeeds(page, pairs, captures) {
-			k.unsettled = k.unsettled || k.rules.custom // the user's lists may drop what the page needs
+		if k.neededGroups |= page.NeededGroups; meetsNeeds(page, pairs, captures) {
 			return page
 		}
 	}

@@ -27,9 +27,6 @@ func FirstWord(s string) (w uint64) {
 	return w
 }
 
-// Positive is max(n, 0). The compiler would make that a branch where the result is an index.
-func Positive(n int) int { return n &^ (n >> 63) }
-
 // Bit is 1 for true and 0 for false.
 func Bit(b bool) (bit int) {
 	if b {

@@ -2,6 +2,7 @@ package sites
 
 import (
 	"fmt"
+	"hash/maphash"
 	"math/bits"
 	"strings"
 	"sync/atomic"
@@ -31,18 +32,20 @@ func (e *Entry) compile() *Site {
 
 // Host is one name under which an entry is found.
 type Host struct {
+	first, last     uint64 // the first and last eight bytes of name, which nearly always make up all of it
+	name            string // Pattern without its stars, and without "www." if that is optional
+	size            int32  // of Pattern without its stars
+	isAlias, isWild bool
+
+	// WWW makes the pattern match with or without "www.".
+	WWW bool
+	// KeepsPaths says that no page of the entry has a rewrite or a target. It spares most URLs a look at the entry.
+	KeepsPaths bool
+	// Home is the pattern that keys use instead. It is empty if the host stays as it is written.
+	Home string
 	*Entry
 	// Pattern is a host, "*." and a host for any one label before it, or "**." and a host for one or more.
 	Pattern string
-	// Home is the pattern that keys use instead. It is empty if the host stays as it is written.
-	Home string
-	// WWW makes the pattern match with or without "www.".
-	WWW bool
-
-	isAlias, isWild bool
-	size            int    // of Pattern without its stars
-	name            string // Pattern without its stars, and without "www." if that is optional
-	first, last     uint64 // the first and last eight bytes of name, which nearly always make up all of it
 }
 
 // Moves reports whether keys use another name for host, which Lookup found as h and subdomain.
@@ -53,7 +56,7 @@ func (h *Host) Moves(host, subdomain string) bool {
 	case h.isAlias:
 		return true
 	}
-	return len(host) != len(subdomain)+h.size // they differ by "www." or not at all
+	return len(host) != len(subdomain)+int(h.size) // they differ by "www." or not at all
 }
 
 // Index finds the entry for a host. It is an open-addressed table: every URL is looked up, and with a Go map
@@ -61,47 +64,55 @@ func (h *Host) Moves(host, subdomain string) bool {
 type Index struct {
 	hosts    []Host
 	slots    []uint32 // one more than an index of hosts, or 0
-	shift    uint8    // reduces a hash to a slot
-	plainWWW bool     // some name starts with "www."
-	// wildEndings says, by the hash of a host's last bytes, whether a wildcard may match it.
-	// endingMask selects as many of the last eight bytes as every wildcard has.
-	wildEndings []bool
-	endingMask  uint64
+	seed     maphash.Seed
+	plainWWW bool // some name starts with "www."
+	// Most hosts are unknown. These sets, of the hashes of all names and of the last bytes of each wildcard,
+	// tell so from memory that stays in the processor's cache.
+	names, wildEndings hashSet
+	endingMask         uint64 // selects as many of the last eight bytes as every wildcard has
 }
+
+// hashSet has a bit for each value of a hash's 16 highest bits.
+type hashSet [1 << 16 / 64]uint64
+
+func (s *hashSet) add(hash uint64)        { s[hash>>54] |= 1 << (hash >> 48 & 63) }
+func (s *hashSet) bit(hash uint64) uint64 { return s[hash>>54] >> (hash >> 48 & 63) & 1 }
 
 // NewIndex indexes hosts, which it keeps. It fails if two of them match the same names.
 func NewIndex(hosts []Host) (*Index, error) {
-	size := bits.Len(uint(len(hosts))) + 3 // sparse, so that most lookups of an unknown host find an empty slot
-	x := &Index{hosts: hosts, slots: make([]uint32, 1<<size), wildEndings: make([]bool, 1<<size), shift: uint8(64 - size), endingMask: ^uint64(0)}
+	x := &Index{hosts: hosts, seed: maphash.MakeSeed(), slots: make([]uint32, 2<<bits.Len(uint(len(hosts)))), endingMask: ^uint64(0)}
 	for i := range hosts {
 		h := &hosts[i]
 		h.name = strings.TrimLeft(h.Pattern, "*")
-		h.size, h.isWild, h.isAlias = len(h.name), h.name != h.Pattern, h.Home != h.Pattern
+		h.size, h.isWild, h.isAlias = int32(len(h.name)), h.name != h.Pattern, h.Home != h.Pattern
 		if h.WWW {
 			h.name = WithoutWWW(h.name)
 		}
 		h.first, h.last = ends(h.name)
 		slot := x.slotOf(h.name, h.first, h.last)
-		if parent, isWild := strings.CutPrefix(h.name, "."); *slot != 0 && isWild {
-			return nil, fmt.Errorf(`the subdomains of %q are named twice: a host that is not "exact" covers its own`, parent)
+		if *slot != 0 && h.isWild {
+			return nil, fmt.Errorf(`the subdomains of %q are named twice: a host that is not "exact" covers its own`, h.name[1:])
 		} else if *slot != 0 {
 			return nil, fmt.Errorf("%q is named twice", h.name)
 		}
 		*slot = uint32(i + 1)
+		x.names.add(hashOf(h.first, h.last))
 		x.plainWWW = x.plainWWW || strings.HasPrefix(h.name, "www.")
-		if h.name[0] == '.' && len(h.name) < 8 {
+		if h.isWild && len(h.name) < 8 {
 			x.endingMask &= ^uint64(0) << (8 * (8 - len(h.name)))
 		}
 	}
 	for i := range hosts {
-		if h := &hosts[i]; h.name[0] == '.' {
-			x.wildEndings[x.hash(h.last&x.endingMask)] = true
+		if hosts[i].isWild {
+			x.wildEndings.add(x.endingHash(hosts[i].last))
 		}
 	}
 	return x, nil
 }
 
-// ends returns the first and the last eight bytes of name. The last byte is the highest of last.
+const goldenRatio = 0x9E3779B97F4A7C15
+
+// ends returns the first and the last eight bytes of name. The very last is in the highest bits of last.
 func ends(name string) (first, last uint64) {
 	if len(name) < 8 {
 		first = ascii.FirstWord(name)
@@ -110,19 +121,18 @@ func ends(name string) (first, last uint64) {
 	return ascii.Word(name, 0), ascii.Word(name, len(name)-8)
 }
 
-func (x *Index) hash(word uint64) uint64 {
-	const goldenRatio = 0x9E3779B97F4A7C15
-	return word * goldenRatio >> (x.shift & 63)
-}
+func hashOf(first, last uint64) uint64 { return (first + bits.RotateLeft64(last, 29)) * goldenRatio }
+
+func (x *Index) endingHash(last uint64) uint64 { return (last & x.endingMask >> 7) * goldenRatio }
 
 // slotOf returns the slot that holds name, or else the empty one in which it belongs.
 func (x *Index) slotOf(name string, first, last uint64) *uint32 {
-	sum := first + last>>3
-	if len(name) > 16 { // or many hosts that differ only in the middle would share a slot
-		sum += bits.RotateLeft64(ascii.Word(name, 8), 29)
+	i := hashOf(first, last) >> 32
+	if len(name) > 16 { // or hosts that differ only in the middle would share a slot
+		i += maphash.String(x.seed, name)
 	}
-	for i := x.hash(sum); ; i = (i + 1) & uint64(len(x.slots)-1) {
-		slot := &x.slots[i]
+	for ; ; i++ {
+		slot := &x.slots[i&uint64(len(x.slots)-1)]
 		if *slot == 0 {
 			return slot
 		}
@@ -133,9 +143,10 @@ func (x *Index) slotOf(name string, first, last uint64) *uint32 {
 }
 
 func (x *Index) find(name string) *Host {
-	first, last := ends(name)
-	if slot := *x.slotOf(name, first, last); slot != 0 {
-		return &x.hosts[slot-1]
+	if first, last := ends(name); x.names.bit(hashOf(first, last)) != 0 {
+		if slot := *x.slotOf(name, first, last); slot != 0 {
+			return &x.hosts[slot-1]
+		}
 	}
 	return nil
 }
@@ -148,16 +159,23 @@ func (x *Index) Lookup(host string) (h *Host, subdomain string) {
 			return h, ""
 		}
 	}
-	first, last := ends(bare)
-	if slot := *x.slotOf(bare, first, last); slot != 0 {
-		if h := &x.hosts[slot-1]; !h.isWild && (h.WWW || len(bare) == len(host)) {
-			return h, ""
+	var first, last uint64
+	if len(bare) >= 8 { // as ends does, which is too long to be inlined
+		first, last = ascii.Word(bare, 0), ascii.Word(bare, len(bare)-8)
+	} else {
+		first, last = ends(bare)
+	}
+	if x.names.bit(hashOf(first, last)) != 0 {
+		if slot := *x.slotOf(bare, first, last); slot != 0 {
+			if h := &x.hosts[slot-1]; !h.isWild && (h.WWW || len(bare) == len(host)) {
+				return h, ""
+			}
 		}
 	}
 	if len(bare) < 8 {
 		_, last = ends(host)
 	}
-	if !x.wildEndings[x.hash(last&x.endingMask)] {
+	if x.wildEndings.bit(x.endingHash(last)) == 0 {
 		return nil, ""
 	}
 	return x.lookupWildcard(host, len(host)-len(bare))

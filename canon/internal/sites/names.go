@@ -62,7 +62,7 @@ func NewNames(entries []string, anyCase bool) *Names {
 	return n
 }
 
-const buckets = 128
+const buckets, bucketShift = 1 << 7, 64 - 7
 
 // bucket hashes the first two bytes of name, ignoring letter case.
 func bucket(name string) int {
@@ -75,20 +75,20 @@ func lengthBit(name string) uint32 { return 1 << (min(len(name), 31) & 31) }
 type filter [buckets]uint32
 
 // Hint is a name's place in a filter. It is worked out once for all the lists that are asked about the name.
-type Hint struct {
-	bucket uint8
-	length uint32
-}
+// Its low half has the bit of the name's length, and its highest bits are the bucket.
+type Hint uint64
 
 // HintOf returns the hint of a name. That of the empty name passes no filter.
 func HintOf(name string) Hint {
 	if name == "" {
-		return Hint{}
+		return 0
 	}
-	return Hint{uint8(bucket(name)), lengthBit(name)}
+	return Hint(bucket(name))<<bucketShift | Hint(lengthBit(name))
 }
 
-func (f *filter) passes(h Hint) bool { return f[h.bucket%buckets]&h.length != 0 }
+func (h Hint) bucket() Hint { return h >> bucketShift }
+
+func (f *filter) passes(h Hint) bool { return f[h.bucket()]&uint32(h) != 0 }
 
 func (f *filter) add(lists ...*Names) {
 	for _, n := range lists {
@@ -98,36 +98,35 @@ func (f *filter) add(lists ...*Names) {
 	}
 }
 
-// MatchHinted is Match for a name whose hint is known.
-func (n *Names) MatchHinted(h Hint, name, value string) bool {
-	return n != nil && n.filter.passes(h) && n.match(name, value)
-}
-
 // Has reports whether name is in the set, with no value.
 func (n *Names) Has(name string) bool { return n.Match(name, "") }
 
 // Match reports whether the parameter is in the set.
-func (n *Names) Match(name, value string) bool { return n != nil && n.match(name, value) }
+func (n *Names) Match(name, value string) bool { return n.MatchHinted(HintOf(name), name, value) }
 
-func (n *Names) match(name, value string) bool {
-	if name == "" {
-		return false
-	}
-	b := bucket(name)
-	return n.filter[b]&lengthBit(name) != 0 &&
-		(n.matchAny(n.entries[n.starts[b]:n.starts[b+1]], name, value) || n.short != nil && n.matchAny(n.short, name, value))
+// MatchHinted is Match for a name whose hint is known.
+func (n *Names) MatchHinted(h Hint, name, value string) bool {
+	return n != nil && n.filter[h>>bucketShift]&uint32(h) != 0 && n.search(h, name, value)
 }
 
-func (n *Names) matchAny(entries []entry, name, value string) bool {
-	length := lengthBit(name)
+func (n *Names) search(h Hint, name, value string) bool {
+	entries := n.entries[n.starts[h.bucket()]:n.starts[h.bucket()+1]]
 	for i := range entries {
-		e := &entries[i]
-		if e.lengths&length != 0 && (e.nameIsPrefix || len(name) == len(e.name)) && (e.valueIsPrefix || len(value) == len(e.value)) &&
-			(startsWith(name, e.name) || n.anyCase && startsWithInAnyCase(name, e.name)) && startsWith(value, e.value) {
+		if e := &entries[i]; e.lengths&uint32(h) != 0 && e.matches(name, value, n.anyCase) {
+			return true
+		}
+	}
+	for i := range n.short {
+		if n.short[i].matches(name, value, n.anyCase) {
 			return true
 		}
 	}
 	return false
+}
+
+func (e *entry) matches(name, value string, anyCase bool) bool {
+	return (e.nameIsPrefix || len(name) == len(e.name)) && (e.valueIsPrefix || len(value) == len(e.value)) &&
+		(anyCase && startsWithInAnyCase(name, e.name) || !anyCase && startsWith(name, e.name)) && startsWith(value, e.value)
 }
 
 // startsWith is strings.HasPrefix, without a call for the few bytes that it usually takes to tell.
@@ -147,8 +146,8 @@ func startsWithInAnyCase(s, prefix string) bool {
 	if len(s) < len(prefix) {
 		return false
 	}
-	for i := range len(prefix) {
-		if ascii.ToLower(s[i]) != ascii.ToLower(prefix[i]) {
+	for i := len(prefix) - 1; i >= 0; i-- { // names in one bucket start alike
+		if s[i] != prefix[i] && ascii.ToLower(s[i]) != ascii.ToLower(prefix[i]) {
 			return false
 		}
 	}

@@ -12,8 +12,9 @@ import (
 
 // Output builds an address from literal text and captures.
 type Output struct {
-	parts []outputPart
-	end   string // the literal text after the last part
+	BuildsHost bool // from a capture
+	parts      []outputPart
+	end        string // the literal text after the last part
 }
 
 // outputPart is literal text and the capture that follows it.
@@ -77,7 +78,7 @@ func (p *Page) parseOutput(text string, at place, spell func(string) string) (*O
 		if uses[part.capture]++; uses[part.capture] > 2 { // which bounds how fast an address can grow
 			return nil, fmt.Errorf("{%s} is used more than twice", reference)
 		}
-		part.literal = literal
+		part.literal, o.BuildsHost = literal, o.BuildsHost || at == inHost
 		o.parts, text = append(o.parts, part), rest
 	}
 }

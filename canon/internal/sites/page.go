@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/ascii"
+	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
 // Page is one kind of page, compiled.
@@ -15,6 +16,8 @@ type Page struct {
 	Article      bool
 	FromFragment *Names
 	Needs        []Need
+	NeededGroups Outline // of the hints of Needs
+	OnlyFolds    bool    // To changes nothing but the case of letters
 	To           *Output // the page's one address, or nil
 	// A redirect wrapper has its target in one of TargetNames, or else builds it by Target.
 	TargetNames []string
@@ -97,6 +100,7 @@ func (p *Page) addNeed(text string) error {
 		return err
 	}
 	p.captures.inQuery |= p.captures.bound &^ (1<<(firstNamed+inPath) - 1)
+	p.NeededGroups |= HintOf(name).Group()
 	p.Needs = append(p.Needs, Need{name, HintOf(name), len(p.captures.names) > inPath, pattern})
 	return nil
 }
@@ -109,8 +113,14 @@ func (p *Page) RewriteTo(address string, spell func(string) string) (err error) 
 	if p.To, err = p.parseOutput(address, inHost, spell); err != nil {
 		return fmt.Errorf("to %.100q: %w", address, err)
 	}
+	if host, _, _ := strings.Cut(address, "/"); host != "" && !p.To.BuildsHost {
+		if url, _ := whatwg.Resolve("", "https://"+host); url != "https://"+strings.ToLower(host)+"/" {
+			return fmt.Errorf("to %.100q: write the host as a key spells it", address)
+		}
+	}
+	p.OnlyFolds = p.captures.inQuery == 0
 	for i := range p.templates {
-		p.templates[i].onlyFolds = p.To.onlyFolds(&p.templates[i])
+		p.OnlyFolds = p.OnlyFolds && p.To.onlyFolds(&p.templates[i])
 	}
 	return nil
 }

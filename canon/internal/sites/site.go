@@ -61,27 +61,27 @@ const (
 
 // Site is the compiled rules of some hosts, or those for every host.
 type Site struct {
-	Scope
-	Profile                   Profile
-	HTTPS, Publisher, Replace bool
-
-	templates []template
-	outlines  []Outline // of templates
 	// movers are the templates that can change a URL with no query and no fragment. folders only change letter case.
 	movers, folders []template
-	// listed passes the parameters that the pages list. Unless pagesDoMore, the pages matter only to those.
-	listed      filter
+	templates       []template
+	outlines        []Outline // of templates
+	// Unless pagesDoMore, the pages matter only to the parameters that pass listed.
 	pagesDoMore bool
+
+	HTTPS, Publisher, Replace bool
+	Profile                   Profile
+	Scope
+	listed filter
 }
 
 // Add appends a kind of page, which is tried after those added before.
 func (s *Site) Add(page *Page) {
 	acts := page.To != nil || page.IsWrapper()
 	for _, t := range page.templates {
-		s.templates, s.outlines = append(s.templates, t), append(s.outlines, t.outline)
+		s.templates, s.outlines = append(s.templates, t), append(s.outlines, t.outline&^page.NeededGroups)
 		switch {
 		case !acts || len(page.Needs) > 0:
-		case t.onlyFolds:
+		case page.OnlyFolds:
 			s.folders = append(s.folders, t)
 		default:
 			s.movers = append(s.movers, t)
@@ -111,7 +111,7 @@ func (s *Site) mayMove(path string, hasUpper bool) bool {
 	if len(s.movers) == 0 && !hasUpper {
 		return false
 	}
-	outline := OutlineOf(path)
+	outline := OutlineOf(path, 0)
 	return matchesAny(s.movers, path, outline) || hasUpper && matchesAny(s.folders, path, outline)
 }
 

@@ -3,6 +3,7 @@ package sites
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -48,22 +49,30 @@ func (c *captureNames) bind(name string) (position int, err error) {
 
 const noCapture = -1
 
-// Outline rules out most templates at a glance. That of a path has one bit for its number of segments and one for
-// its first letter; that of a template has the bits of all the paths that it can match.
+// Outline rules out most templates at a glance. That of a URL has a bit for its number of segments, one for the
+// first letter of its path, and one for each group of parameters that it lacks. That of a template has the bits of
+// all the URLs that it can match.
 type Outline uint64
 
-const anyFirstLetter Outline = (1<<32 - 1) << 32
+const (
+	anyDepth       Outline = 1<<8 - 1
+	anyFirstLetter Outline = (1<<32 - 1) << 8
+	noParameters           = ^(anyDepth | anyFirstLetter)
+)
 
-// OutlineOf returns the outline of a path.
-func OutlineOf(path string) Outline {
+// OutlineOf returns the outline of a URL. groups is the union of the groups of its parameters.
+func OutlineOf(path string, groups Outline) Outline {
 	if len(path) < len("/a") {
-		return 1
+		return depthBit(0) | noParameters&^groups
 	}
-	return depthBit(strings.Count(path, "/")) | letterBit(path[1])
+	return depthBit(strings.Count(path, "/")) | letterBit(path[1]) | noParameters&^groups
 }
 
-func depthBit(segments int) Outline { return 1 << min(segments, 31) }
-func letterBit(c byte) Outline      { return 1 << (32 + c%32) }
+// Group returns the bit that the name shares with some others.
+func (h Hint) Group() Outline { return 1 << (40 + h.bucket()%24) }
+
+func depthBit(segments int) Outline { return 1 << min(segments, 7) }
+func letterBit(c byte) Outline      { return 1 << (8 + c%32) }
 
 func (o Outline) covers(path Outline) bool { return o&path == path }
 
@@ -75,9 +84,7 @@ type template struct {
 	open    bool   // more segments may follow
 	rest    int    // the capture for the segments that follow
 	bound   uint16 // see captureNames
-	// onlyFolds says that the page's To differs from this template in letter case alone.
-	onlyFolds bool
-	page      *Page
+	page    *Page
 }
 
 // step is literal text that ends in a slash, and the segment after it.
@@ -92,11 +99,11 @@ func parseTemplate(path string, names *captureNames, spell func(string) string) 
 	}
 	t.rest = noCapture
 	segments := strings.Split(strings.TrimRight(path, "/"), "/")[1:]
-	t.outline = anyFirstLetter | depthBit(len(segments))
+	t.outline = noParameters | anyFirstLetter | depthBit(len(segments))
 	for i, text := range segments {
 		if name, isRest := restName(text); isRest && i == len(segments)-1 {
 			t.open = true
-			t.outline |= -depthBit(i) &^ anyFirstLetter // and all above
+			t.outline |= -depthBit(i) & anyDepth // and all above
 			t.rest, err = names.bind(name)
 			return t, err
 		}
@@ -137,7 +144,9 @@ func (t *template) match(path string, captures *Captures) bool {
 		} else {
 			path = ""
 		}
-		if !step.segment.match(segment, captures) {
+		if s := &step.segment; s.takesAny && segment != "" {
+			s.first.keep(segment, captures)
+		} else if !s.match(segment, captures) {
 			return false
 		}
 	}
@@ -155,6 +164,7 @@ func (t *template) match(path string, captures *Captures) bool {
 type segment struct {
 	prefix, middle, suffix string
 	first, second          *placeholder
+	takesAny               bool // it is one placeholder of no particular shape, as most are
 }
 
 type placeholder struct {
@@ -181,9 +191,11 @@ func parseSegment(text string, names *captureNames, spell func(string) string) (
 	case len(placeholders) == 0:
 		return segment{prefix: literals[0]}, nil
 	case len(placeholders) == 1:
-		return segment{prefix: literals[0], first: placeholders[0], suffix: literals[1]}, nil
+		p := placeholders[0]
+		takesAny := literals[0]+literals[1] == "" && p.chars == nil && p.min == 1 && p.max == math.MaxInt
+		return segment{prefix: literals[0], first: p, suffix: literals[1], takesAny: takesAny}, nil
 	case len(placeholders) == 2 && literals[1] != "":
-		return segment{literals[0], literals[1], literals[2], placeholders[0], placeholders[1]}, nil
+		return segment{literals[0], literals[1], literals[2], placeholders[0], placeholders[1], false}, nil
 	}
 	return s, errors.New(`a segment holds at most two placeholders, with text between them, and "**" comes last`)
 }
@@ -236,8 +248,12 @@ func (p *placeholder) match(text string, captures *Captures) bool {
 	if !p.accepts(text) {
 		return false
 	}
+	p.keep(text, captures)
+	return true
+}
+
+func (p *placeholder) keep(text string, captures *Captures) {
 	if p.capture != noCapture && captures != nil {
 		captures[p.capture] = text
 	}
-	return true
 }

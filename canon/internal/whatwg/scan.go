@@ -85,17 +85,23 @@ func marksIn(s string) (marks Marks) {
 	// Each window is nine bytes, and the last overlaps the one before.
 	b, last := ascii.Bytes(s), len(s)-9
 	var slashPairs uint64
-	for i := 0; ; i += 8 {
-		window := (*[9]byte)(b[min(i, last):])
-		first, second := binary.LittleEndian.Uint64(window[:]), binary.LittleEndian.Uint64(window[1:])
-		marks |= marksOfPair[uint16(first)] | marksOfPair[uint16(first>>16)] | marksOfPair[uint16(first>>32)] | marksOfPair[first>>48]
-		// A byte of this is zero where "/" comes before "/" or ".", which differ in their lowest bit.
-		slashes := (first ^ '/'*eachByte) | (second | eachByte ^ '/'*eachByte)
-		slashPairs |= (slashes - eachByte) &^ slashes
-		if i >= last {
-			return marks | marksOfPair[second>>48] | Marks(ascii.Bit(slashPairs&(0x80*eachByte) != 0))*SlashPair
-		}
+	for i := 0; i < last; i += 8 {
+		window := (*[9]byte)(b[i : i+9])
+		word := binary.LittleEndian.Uint64(window[:])
+		marks, slashPairs = marks|marksOfWord(word), slashPairs|slashPairsOf(word, binary.LittleEndian.Uint64(window[1:]))
 	}
+	word, next := ascii.Word(s, last), ascii.Word(s, last+1)
+	slashPairs |= slashPairsOf(word, next)
+	return marks | marksOfWord(word) | marksOfPair[next>>48] | Marks(ascii.Bit(slashPairs != 0))*SlashPair
 }
 
-const eachByte = 0x0101010101010101
+func marksOfWord(word uint64) Marks {
+	return marksOfPair[uint16(word)] | marksOfPair[uint16(word>>16)] | marksOfPair[uint16(word>>32)] | marksOfPair[word>>48]
+}
+
+// slashPairsOf is not zero if a byte of word is "/" and the same byte of next is "/" or ".", which differ in their lowest bit.
+func slashPairsOf(word, next uint64) uint64 {
+	const eachByte = 0x0101010101010101
+	zeroAtPair := (word ^ '/'*eachByte) | ((next | eachByte) ^ '/'*eachByte)
+	return (zeroAtPair - eachByte) &^ zeroAtPair & (0x80 * eachByte)
+}

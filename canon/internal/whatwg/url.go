@@ -30,10 +30,15 @@ func (u *URL) MayHold(marks Marks) bool { return u.lacks&marks != marks }
 // SetQuery replaces the query with one that may hold anything.
 func (u *URL) SetQuery(query string) { u.Query, u.lacks = query, 0 }
 
-// Admit takes note that text becomes part of the path or query. It reports false if parsing might change text.
+// Admit takes note that text, which ends in the path and may go on to the start of the query, is new to the URL.
+// It reports false if parsing might change text.
 func (u *URL) Admit(text string) bool {
 	marks := marksIn(text)
-	u.lacks &^= marks
+	if u.Fragment == "" && (u.Query == "" || strings.HasSuffix(text, u.Query)) {
+		u.lacks = ^marks
+	} else {
+		u.lacks &^= marks
+	}
 	return marks&(unsafeByte|SlashPair|Percent|hash) == 0
 }
 
