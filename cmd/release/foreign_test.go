@@ -48,7 +48,8 @@ func TestWindowsUnderWine(t *testing.T) {
 	u.run(wine, python, "-m", "pip", "install", "--no-index", "--user", released(t, "*-win_amd64.whl"))
 	u.run(wine, python, installedTest())
 
-	u.runNodeRecipe(wine, filepath.Join(windows, "node.exe"))
+	const throughFile = `"$@" >output 2>&1; status=$?; cat output; exit $status` // Node.js cannot use Wine's Unix pipes
+	u.runNodeRecipe("sh", "-c", throughFile, "sh", wine, filepath.Join(windows, "node.exe"))
 }
 
 func TestArm64UnderQemu(t *testing.T) {
@@ -68,7 +69,7 @@ func TestOldGlibc(t *testing.T) {
 	const query = "SELECT canonical_url('A.com/x/')"
 	for _, command := range [][]string{
 		{u.path("canonurl"), "sql", ":memory:", query},
-		{oldShell("3.34"), ":memory:", ".load ./canonurl", query},
+		{oldShell("3.33"), ":memory:", ".load ./canonurl", query},
 	} {
 		u.expect("https://a.com/x", filepath.Join(glibc, "ld-2.17.so"), append([]string{"--library-path", glibc}, command...)...)
 	}
@@ -86,7 +87,7 @@ func TestOldSQLite(t *testing.T) {
 	u.run(oldShell("3.30"), "app.db", "CREATE TABLE other (x); CREATE TABLE links (url TEXT); INSERT INTO links VALUES ('A.com/x/')")
 	script := u.run(u.path("canonurl"), "migrate", "app.db", "links", "--sql")
 	check(t, os.WriteFile(u.path("key.sql"), []byte(script), 0o666))
-	u.expect("https://a.com/x", oldShell("3.34"), "-bail", "app.db", ".load ./canonurl", ".read key.sql", "SELECT url_key FROM links")
+	u.expect("https://a.com/x", oldShell("3.33"), "-bail", "app.db", ".load ./canonurl", ".read key.sql", "SELECT url_key FROM links")
 
 	_, err := runTool(t.Context(), u.dir, nil, oldShell("3.30"), "app.db", "SELECT * FROM other")
 	if err == nil || !strings.Contains(err.Error(), "malformed database schema") {
