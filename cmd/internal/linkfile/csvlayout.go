@@ -41,7 +41,7 @@ func findLayout(in *input) (layout, error) {
 	case best.evidence == namedHeader:
 	case list.header != nil && len(list.header.cells) == 1:
 		return layout{headerLine: list.header.line}, nil
-	case in.Column == "" && best.evidence < plainHeader && share(list.data, func(r row) bool { return hasTitleMark(trim(r.text)) }) >= 0.5:
+	case in.Column == "" && best.evidence < plainHeader && share(best.data, func(r row) bool { return hasTitleMark(r.text) }) >= 0.5:
 		return layout{}, nil
 	case best.evidence == noTable && in.Column != "" && in.Column != "1":
 		return layout{}, fmt.Errorf("no header names a column %q", in.Column)

@@ -94,6 +94,9 @@ func (r *rowReader) split(line string) []string {
 }
 
 func (r *rowReader) parse(text string, lazyQuotes bool) ([]string, error) {
+	if strings.Count(text, r.separator) > 64*maxCells {
+		return nil, errTooWide
+	}
 	r.buffer.Reset(strings.NewReader(strings.TrimRight(text, " \r")))
 	reader := csv.NewReader(&r.buffer)
 	reader.Comma = rune(r.separator[0])

@@ -7,7 +7,7 @@ import (
 
 // feedRecord reads an RSS item or an Atom entry. Feeds mix the two vocabularies freely.
 func feedRecord(item *element) Record {
-	var link, alternate, permalink, title, published, updated, guid, enclosure string
+	var link, page, alternate, permalink, title, published, updated, guid, enclosure string
 	var tags []string
 	for _, e := range item.children {
 		href, rel := e.resolve(e.attribute("href")), e.attribute("rel")
@@ -16,8 +16,8 @@ func feedRecord(item *element) Record {
 		case e.name == "link" && href == "" && isOwn:
 			link = cmp.Or(link, e.resolve(e.text))
 		case e.name == "link" && (rel == "" || rel == "alternate"):
-			if alternate == "" || strings.Contains(e.attribute("type"), "html") && e.attribute("hreflang") == "" {
-				alternate = href
+			if alternate = cmp.Or(alternate, href); e.attribute("type") == "" || strings.Contains(e.attribute("type"), "html") {
+				page = cmp.Or(page, href)
 			}
 		case e.name == "link" && rel == "enclosure", e.name == "enclosure":
 			enclosure = cmp.Or(enclosure, href, e.attribute("url"))
@@ -35,7 +35,7 @@ func feedRecord(item *element) Record {
 			tags = append(tags, cmp.Or(e.attribute("term"), e.text))
 		}
 	}
-	r := Record{Line: item.line, URL: cmp.Or(link, alternate, permalink, item.attribute("about"))}
+	r := Record{Line: item.line, URL: cmp.Or(link, page, alternate, permalink, item.attribute("about"))}
 	if r.URL == "" {
 		r.URL, r.Fault = title, "no link"
 	}

@@ -3,7 +3,6 @@ package linkfile
 import (
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -72,24 +71,22 @@ func (in *input) extension() string {
 
 // formatOf names the format of text that starts with head. The CSV reader passes on what has no columns to the list reader.
 func formatOf(head, extension string) string {
-	has := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(head) }
-	root := xmlRoot(head)
-	switch {
+	switch root := xmlRoot(head); {
 	case xmlKinds[root].title != "", root == "plist", strings.HasPrefix(head, "<?xml") && root != "html" && !isBookmarkHTML(head):
 		return "xml"
 	case extension == ".md" || extension == ".markdown":
 		return "markdown"
 	case 2*strings.Count(head, "\nhttp") > strings.Count(head, "\n"):
 		return "csv" // whatever its first line holds
-	case strings.HasPrefix(head, "<") && has(`(?i)<(!doctype\s+(html|netscape)|(html|dl|a)[\s>])`):
+	case strings.HasPrefix(head, "<") && htmlTag().MatchString(head):
 		return "html"
 	case root != "" && extension == ".xml":
 		return "xml"
 	case isJSONLines(head, extension == ".jsonl" || extension == ".ndjson"):
 		return "jsonl"
-	case extension == ".json" || has(`^(\[\s*([\[{"]|\]$)|\{\s*["}])`):
+	case extension == ".json" || jsonStart().MatchString(head):
 		return "json"
-	case has(`^(\S+ ){3,4}\[\d\d/\w{3}/\d{4}:[^]]*\] "`):
+	case logStart().MatchString(head):
 		return "log"
 	case extension != ".csv" && extension != ".tsv" && isMarkdown(head[:min(len(head), 8<<10)]):
 		return "markdown"
@@ -97,8 +94,14 @@ func formatOf(head, extension string) string {
 	return "csv"
 }
 
+var (
+	htmlTag      = lazyRegexp(`(?i)<(!doctype\s+(html|netscape)|(html|dl|a)[\s>])`)
+	jsonStart    = lazyRegexp(`^(\[\s*([\[{"]|\]$)|\{\s*["}])`)
+	logStart     = lazyRegexp(`^(\S+ ){3,4}\[\d\d/\w{3}/\d{4}:[^]]*\] "`)
+	markdownLink = lazyRegexp(`(?m)^ *(([-*+]|\d+\.) +<?|<)http|\]\(http`)
+)
+
 // isMarkdown reports whether most links in text are written as only Markdown has them.
 func isMarkdown(text string) bool {
-	marked := regexp.MustCompile(`(?m)^ *(([-*+]|\d+\.) +<?|<)http|\]\(http`).FindAllStringIndex(text, -1)
-	return 2*len(marked) > strings.Count(text, "://")
+	return 2*len(markdownLink().FindAllStringIndex(text, -1)) > strings.Count(text, "://")
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,20 +15,23 @@ import (
 )
 
 // jsonDialect is a named format that is JSON. Its marks are in the head of each of its files.
-type jsonDialect struct{ title, marks, column string }
+type jsonDialect struct {
+	title, column string
+	marks         func() *regexp.Regexp
+}
 
 var jsonDialects = []jsonDialect{
-	{"Chrome bookmarks", `"roots"\s*:\s*\{\s*"bookmark_bar"`, "children[].url"},
-	{"Firefox bookmarks", `"type"\s*:\s*"text\\?/x-moz-place-container"`, "children[].uri"},
-	{"JSON Feed", `"version"\s*:\s*"https?:[\\/]+jsonfeed\.org`, ".items[].url"},
-	{"HAR", `^\s*\{\s*"log"\s*:\s*\{(?s:.*)"entries"`, ".log.entries[].request.url"},
+	{"Chrome bookmarks", "children[].url", lazyRegexp(`"roots"\s*:\s*\{\s*"bookmark_bar"`)},
+	{"Firefox bookmarks", "children[].uri", lazyRegexp(`"type"\s*:\s*"text\\?/x-moz-place-container"`)},
+	{"JSON Feed", ".items[].url", lazyRegexp(`"version"\s*:\s*"https?:[\\/]+jsonfeed\.org`)},
+	{"HAR", ".log.entries[].request.url", lazyRegexp(`^\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|pages|entries)"`)},
 }
 
 // readJSON surveys the whole text, chooses the places of the links, and then reads the entries.
 func readJSON(in *input, text io.Reader) error {
 	column := in.Column
 	for _, d := range jsonDialects {
-		if in.format.name == "json" && strings.HasPrefix(trim(in.head), "{") && lazyRegexp(d.marks)().MatchString(in.head) {
+		if in.format.name == "json" && strings.HasPrefix(trim(in.head), "{") && d.marks().MatchString(in.head) {
 			in.source.Format, column = d.title, cmp.Or(column, d.column)
 			break
 		}

@@ -18,7 +18,6 @@ const (
 
 // place is a path at which a JSON text has links.
 type place struct {
-	path  string
 	nodes []*node // from the root to the links
 	entry int     // the index in nodes of the innermost item of a list; 0 if there is none
 	aside bool    // whether a name after that list's is an aside
@@ -29,6 +28,19 @@ func (p place) leaf() *node      { return p.nodes[len(p.nodes)-1] }
 func (p place) entryNode() *node { return p.nodes[p.entry] }
 func (p place) isUsual() bool    { return p.leaf().rank < unusual }
 func (p place) count() int       { return p.leaf().links + p.leaf().bare }
+
+// path is written as jq would, such as .items[].url.
+func (p place) path() string {
+	var path strings.Builder
+	for i, n := range p.nodes[1:] {
+		if n == p.nodes[i].items {
+			path.WriteString("[]")
+		} else {
+			fmt.Fprintf(&path, ".%.100s", n.name)
+		}
+	}
+	return "." + strings.TrimPrefix(path.String(), ".")
+}
 
 // depth is how many names lead from the entry to the link: 0 in a list of strings.
 func (p place) depth() int { return len(p.nodes) - 1 - p.entry }
@@ -151,12 +163,12 @@ func listPlaces(p place, places []place) []place {
 		places = append(places, found)
 	}
 	for _, member := range n.members {
-		places = listPlaces(place{p.path + "." + member.name, append(p.nodes, member), p.entry, p.aside || member.aside, p.list}, places)
+		places = listPlaces(place{append(p.nodes, member), p.entry, p.aside || member.aside, p.list}, places)
 	}
 	if n.items == nil {
 		return places
 	}
-	item := place{path: cmp.Or(p.path, ".") + "[]", nodes: append(p.nodes, n.items), entry: len(p.nodes)}
+	item := place{nodes: append(p.nodes, n.items), entry: len(p.nodes)}
 	switch {
 	case n.name == "": // a list of lists
 		item.list = p.list
@@ -170,7 +182,7 @@ func listPlaces(p place, places []place) []place {
 
 // matches reports whether column is p's whole path or, unless it starts with a dot, the end of it.
 func (p place) matches(column string) bool {
-	path, column := strings.ToLower(p.path), strings.ToLower(column)
+	path, column := strings.ToLower(p.path()), strings.ToLower(column)
 	return path == column || strings.HasSuffix(path, "."+column)
 }
 
@@ -204,7 +216,7 @@ func paths(places []place) string {
 	const shown = 3
 	var list []string
 	for _, p := range places[:min(shown, len(places))] {
-		list = append(list, fmt.Sprintf("%s (%d)", cmp.Or(p.path, "."), p.count()))
+		list = append(list, fmt.Sprintf("%s (%d)", p.path(), p.count()))
 	}
 	if len(places) > shown {
 		list = append(list, fmt.Sprintf("and %d more", len(places)-shown))
@@ -217,7 +229,7 @@ func placesError(problem string, places []place) error {
 	err := &OptionError{Problem: problem, Option: "Column"}
 	slices.SortStableFunc(places, func(a, b place) int { return len(a.nodes) - len(b.nodes) })
 	for _, p := range places[:min(shown, len(places))] {
-		err.Places = append(err.Places, fmt.Sprintf("%s\t%d\t%s", p.path, p.count(), p.leaf().example))
+		err.Places = append(err.Places, fmt.Sprintf("%s\t%d\t%s", p.path(), p.count(), p.leaf().example))
 	}
 	return err
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxNodes           = 200_000
+	maxNodes           = 50_000
 	maxMembersAsFields = 300 // an object with more lists, objects and links than this is keyed by id
 )
 

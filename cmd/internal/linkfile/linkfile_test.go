@@ -97,6 +97,7 @@ func TestLines(t *testing.T) {
 			want: "1 https://a.com/1 title=\"One two\"\n2 https://a.com/2"},
 		{name: "OneTab", text: "a.com/1 | A\na.com/2?b|c | B | C\n\na.com/3\na.com/4 | \n",
 			want: "1 a.com/1 column_2=\"A\"\n2 a.com/2?b|c column_2=\"B | C\"\n4 a.com/3\n5 a.com/4 column_2=\"\""},
+		{name: "no-break spaces", text: "https://a.com/1\u00a0|\u00a0A\na.com/2 | B", want: "1 https://a.com/1 column_2=\"A\"\n2 a.com/2 column_2=\"B\""},
 		{name: "no link", text: "Dear Ann,\nthank you.\n", want: `error: no links found in 2 entries, reading it as a list; line 1 is "Dear Ann,"`},
 		{name: "no link for long", text: strings.Repeat("words\n", 2*maxLeading) + "a.com/1", want: "error: no links found in 100001 entries"},
 		{name: "paths", opts: Options{Paths: true}, text: "/a\n/b", want: "1 /a\n2 /b"},

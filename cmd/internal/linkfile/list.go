@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
 )
 
 // titleMark is what OneTab puts between a link and its title.
@@ -22,25 +23,30 @@ func readListBelow(in *input, text io.Reader, headerLine int) error {
 		case r.Line == headerLine || strings.TrimSpace(r.URL) == "":
 			return nil
 		case in.Format == "titled":
-			if i := strings.IndexAny(r.URL, " \t"); i >= 0 {
+			if i := strings.IndexFunc(r.URL, unicode.IsSpace); i >= 0 {
 				r.URL, r.Fields = r.URL[:i], []Field{{"title", trim(strings.TrimPrefix(r.URL[i:], titleMark))}}
 			}
 		case strings.Contains(r.URL, "\t") || strings.Contains(r.URL, "\r") || strings.Contains(r.URL, "\n"):
 			// A URL parser drops these, and would glue a title or a second link on.
 			r.Fault = "a tab or a stray line end in a list of one URL a line"
-		case in.Format == "lines" || !strings.Contains(r.URL, " "):
+		case in.Format == "lines" || !strings.Contains(spaced(r.URL), " "):
 		case hasTitleMark(r.URL):
-			link, title, _ := strings.Cut(r.URL+" ", titleMark)
-			r.URL, r.Fields = link, []Field{{columnName(1), trim(title)}}
-		case headerLine == 0 && hasWordsAfterLink(trim(line)):
+			link, title, _ := strings.Cut(spaced(r.URL)+" ", titleMark)
+			r.URL, r.Fields = trim(link), []Field{{columnName(1), trim(title)}}
+		case hasWordsAfterLink(line):
 			r.Fault = "a space may end the URL or be part of it"
 		}
 		return in.emit(r)
 	})
 }
 
+// spaced trims a line, and turns no-break and ideographic spaces into plain ones.
+func spaced(line string) string {
+	return trim(strings.ReplaceAll(strings.ReplaceAll(line, "\u00a0", " "), "\u3000", " "))
+}
+
 func hasTitleMark(line string) bool {
-	link, _, found := strings.Cut(line+" ", titleMark)
+	link, _, found := strings.Cut(spaced(line)+" ", titleMark)
 	return found && hasKey(link) && !hasWordsAfterLink(link)
 }
 
@@ -49,13 +55,13 @@ var moreURL = lazyRegexp(`(?i)\.(pdf|s?html?|php|aspx?|jpe?g|png|gif|svg|docx?|p
 
 // hasWordsAfterLink reports whether a line looks like a link and then a title, a number or another link.
 func hasWordsAfterLink(line string) bool {
-	link, rest, found := strings.Cut(line, " ")
+	link, rest, found := strings.Cut(spaced(line), " ")
 	return found && isLink(link) && (strings.Contains(rest, "://") || !moreURL().MatchString(rest))
 }
 
 // checkList stops at a list in which most lines would be skipped for the words after their links.
 func checkList(rows []row) error {
-	if len(rows) == 0 || share(rows, func(r row) bool { return hasWordsAfterLink(trim(r.text)) && !hasTitleMark(trim(r.text)) }) <= 0.5 {
+	if share(rows, func(r row) bool { return hasWordsAfterLink(r.text) && !hasTitleMark(r.text) }) <= 0.5 {
 		return nil
 	}
 	return &OptionError{

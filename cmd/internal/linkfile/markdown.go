@@ -2,13 +2,14 @@ package linkfile
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -21,9 +22,6 @@ const (
 	maxMarks    = 20_000    // brackets and the like in a part, on which goldmark can spend quadratic time
 )
 
-// bareLink replaces goldmark's pattern, which would cut a URL at its first letter beyond ASCII.
-var bareLink = lazyRegexp(`^(?:https?://|ftp://|www\.)[^\s<>"` + "`" + `\x{3000}-\x{303f}\x{ff01}-\x{ff1f}\x{201c}\x{201d}]+`)
-
 type markdown struct {
 	in      *input
 	parser  parser.Parser
@@ -35,12 +33,11 @@ type markdown struct {
 
 // readMarkdown reads links, and bare URLs, outside code. It passes over pictures and links within the page.
 func readMarkdown(in *input, text io.Reader) error {
-	linkify := extension.NewLinkify(extension.WithLinkifyURLRegexp(bareLink()), extension.WithLinkifyWWWRegexp(bareLink()))
-	m := markdown{in: in, line: 1, parser: goldmark.New(goldmark.WithExtensions(linkify, extension.Table, extension.Strikethrough, extension.Footnote)).Parser()}
+	m := markdown{in: in, line: 1, parser: goldmark.DefaultParser()}
 	lines, fence, marks := in.lines(text), "", 0
 	err := lines.each(func(line string) error {
 		own := 0
-		for _, mark := range "[]<>*_`~|" {
+		for _, mark := range "[])<>*_`" {
 			own += strings.Count(line, string(mark))
 		}
 		if len(line) > maxValue || own > maxMarks {
@@ -69,6 +66,7 @@ func readMarkdown(in *input, text io.Reader) error {
 
 func (m *markdown) readPart() error {
 	used := map[string]bool{} // destinations that need no entry for their definition
+	linkEnd := 0              // a URL with an underscore spans several nodes
 	var definitions []*ast.LinkReferenceDefinition
 	err := ast.Walk(m.parser.Parse(gmtext.NewReader(m.part)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
@@ -80,20 +78,27 @@ func (m *markdown) readPart() error {
 			m.heading = folderName(m.text(n))
 		case *ast.Image:
 			used[string(n.Destination)] = true
+			return ast.WalkSkipChildren, nil
 		case *ast.Link:
 			used[string(n.Destination)] = true
-			err = m.emit(n, unescape(n.Destination), m.text(n))
+			return ast.WalkSkipChildren, m.emit(n.Pos(), unescape(n.Destination), m.text(n))
+		case *ast.CodeSpan:
+			return ast.WalkSkipChildren, nil
+		case *ast.Text:
+			for start, link := range bareLinks(m.part, max(n.Segment.Start, linkEnd), n.Segment.Stop, n.Parent().Kind() == ast.KindEmphasis) {
+				linkEnd, err = start+len(link), cmp.Or(err, m.emit(start, unescape(link), ""))
+			}
 		case *ast.AutoLink:
 			if n.AutoLinkType == ast.AutoLinkURL {
-				err = m.emit(n, string(n.Label(m.part)), "")
+				err = m.emit(n.Pos(), string(n.Label(m.part)), "")
 			}
 		case *ast.LinkReferenceDefinition:
 			definitions = append(definitions, n)
 		case *ast.RawHTML:
-			err = scanHTML(bytes.NewReader(n.Segments.Value(m.part)), m.lineOf(n), m.emitRecord)
+			err = scanHTML(bytes.NewReader(n.Segments.Value(m.part)), m.lineAt(n.Pos()), m.emitRecord)
 		case *ast.HTMLBlock:
 			if n.HTMLBlockType >= ast.HTMLBlockType6 { // the others are comments, scripts and the like
-				err = scanHTML(bytes.NewReader(n.Lines().Value(m.part)), m.lineOf(n), m.emitRecord)
+				err = scanHTML(bytes.NewReader(n.Lines().Value(m.part)), m.lineAt(n.Pos()), m.emitRecord)
 			}
 		}
 		return ast.WalkContinue, err
@@ -101,14 +106,14 @@ func (m *markdown) readPart() error {
 	// A definition that is not used here may be used in another part.
 	for _, d := range definitions {
 		if err == nil && !used[string(d.Destination)] {
-			err = m.emit(d, unescape(d.Destination), string(d.Label))
+			err = m.emit(d.Pos(), unescape(d.Destination), string(d.Label))
 		}
 	}
 	return err
 }
 
-func (m *markdown) emit(node ast.Node, link, title string) error {
-	return m.emitRecord(Record{Line: m.lineOf(node), URL: link, Fields: []Field{{"title", title}}})
+func (m *markdown) emit(offset int, link, title string) error {
+	return m.emitRecord(Record{Line: m.lineAt(offset), URL: link, Fields: []Field{{"title", title}}})
 }
 
 func (m *markdown) emitRecord(r Record) error {
@@ -119,8 +124,8 @@ func (m *markdown) emitRecord(r Record) error {
 	return m.in.emit(r)
 }
 
-func (m *markdown) lineOf(node ast.Node) int {
-	switch offset := node.Pos(); {
+func (m *markdown) lineAt(offset int) int {
+	switch {
 	case offset > m.counted:
 		m.line, m.counted = m.line+countLines(m.part[m.counted:offset]), offset
 	case offset >= 0:
@@ -145,4 +150,41 @@ func (m *markdown) text(node ast.Node) string {
 
 func unescape(text []byte) string {
 	return string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(text))))
+}
+
+var (
+	linkStart = lazyRegexp(`(?i)(https?|ftp)://|\bwww\.`)
+	linkEnds  = " \t\n<>\"`\u00a0\u3000“”、。，；！？（）「」"
+)
+
+// bareLinks yields the URLs that start in source[from:to], less the punctuation after them. goldmark's own
+// search cuts a URL at a final underscore or a letter beyond ASCII, and misses one after a colon or bracket.
+func bareLinks(source []byte, from, to int, emphasised bool) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		for from < to {
+			match := linkStart().FindIndex(source[from:to])
+			if match == nil {
+				return
+			}
+			start, ends, marks := from+match[0], linkEnds, ".,:;!?*~'"
+			if before := bytes.TrimRight(source[:start], " "); bytes.HasSuffix(before, []byte("|")) {
+				ends += "|" // a table's cell
+			}
+			if emphasised {
+				marks += "_"
+			}
+			link := source[start : start+bytes.IndexAny(source[start:], ends)] // each line has its end
+			for {
+				link = bytes.TrimRight(link, marks)
+				last := link[len(link)-1:]
+				if i := strings.Index(")]", string(last)); i < 0 || bytes.Count(link, last) <= bytes.Count(link, []byte{"(["[i]}) {
+					break
+				}
+				link = link[:len(link)-1]
+			}
+			if from = start + len(link); !yield(start, link) {
+				return
+			}
+		}
+	}
 }

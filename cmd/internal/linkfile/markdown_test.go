@@ -17,6 +17,9 @@ func TestMarkdown(t *testing.T) {
 			"See https://a.com/日本, <https://a.com/4> and `https://a.com/code`.",
 			want: `2 https://a.com/x_(1) title="A & B" folder="Later"` + "\n" + `2 https://a.com/2 title="b" folder="Later"` + "\n" +
 				`4 https://a.com/日本 title="" folder="Later"` + "\n" + `4 https://a.com/4 title="" folder="Later"`},
+		{name: "bare URLs", file: "a.md", text: "at:https://a.com/x_y_z_ [https://a.com/2] (https://a.com/3_(b)). _https://a.com/4_ www.a.com/5?u=https://b.com",
+			want: `1 https://a.com/x_y_z_ title=""` + "\n" + `1 https://a.com/2 title=""` + "\n" + `1 https://a.com/3_(b) title=""` + "\n" +
+				`1 https://a.com/4 title=""` + "\n" + `1 www.a.com/5?u=https://b.com title=""`},
 		{name: "references", file: "a.md", text: "[A][1]\n\n[1]: https://a.com/1\n", want: `1 https://a.com/1 title="A"`},
 		{name: "a table", file: "a.md", text: "|a|b|\n|-|-|\n| https://a.com/1|x|\n", want: `3 https://a.com/1 title=""`},
 		{name: "HTML", file: "a.md", text: "<p>\n<a href=\"https://a.com/1\">A</a></p>\n", want: `2 https://a.com/1 title="A"`},

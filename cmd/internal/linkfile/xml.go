@@ -168,7 +168,7 @@ func (x *xmlReader) readChildren(entry *element) error {
 func (x *xmlReader) readEntries(in *input, kind xmlKind) error {
 	for {
 		e, err := x.nextElement()
-		if err == nil && e.name == kind.entry && e.depth <= 2 {
+		if err == nil && e.name == kind.entry {
 			if err = x.readChildren(&e); err == nil {
 				err = in.emit(in.withColumn(kind.record(&e)))
 			}
@@ -181,7 +181,7 @@ func (x *xmlReader) readEntries(in *input, kind xmlKind) error {
 
 // withColumn swaps a record's link with the field that the user chose, such as a podcast's enclosure.
 func (in *input) withColumn(r Record) Record {
-	if in.Column == "" || nameRank(in.Column, "") < unusual {
+	if in.Column == "" || nameRank(in.Column, "") < unusual || in.Column == "loc" || in.Column == "xmlUrl" {
 		return r
 	}
 	in.source.Field = in.Column

@@ -5,12 +5,31 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path"
 	"slices"
 	"strings"
 )
 
-const maxMembers = 100_000
+const (
+	maxMembers   = 100_000
+	maxDirectory = 320 * maxMembers // bytes, which archive/zip holds in memory
+)
+
+var errTooManyMembers = fmt.Errorf("the ZIP archive has more than %d members", maxMembers)
+
+// budgetedFile fails once a number of bytes have been read.
+type budgetedFile struct {
+	io.ReaderAt
+	left int64
+}
+
+func (f *budgetedFile) ReadAt(p []byte, offset int64) (int, error) {
+	if f.left -= int64(len(p)); f.left < 0 {
+		return 0, errTooManyMembers
+	}
+	return f.ReaderAt.ReadAt(p, offset)
+}
 
 // readZIP reads each member in place. One that holds no list of links is left out, and its Source says why.
 func readZIP(file Sized, opts Options, emit func(Record) error) (sources []Source, err error) {
@@ -36,15 +55,17 @@ func readZIP(file Sized, opts Options, emit func(Record) error) (sources []Sourc
 }
 
 func listMembers(file Sized) ([]*zip.File, error) {
-	archive, err := zip.NewReader(file, file.Size())
-	if err != nil {
+	directory := &budgetedFile{file, maxDirectory}
+	archive, err := zip.NewReader(directory, file.Size())
+	switch directory.left = math.MaxInt64; {
+	case errors.Is(err, errTooManyMembers) || err == nil && len(archive.File) > maxMembers:
+		return nil, errTooManyMembers
+	case err != nil:
 		return nil, fmt.Errorf("the ZIP archive is damaged or cut short: %w", err)
 	}
 	var packed uint64
 	for _, member := range archive.File {
 		switch packed += member.CompressedSize64; {
-		case len(archive.File) > maxMembers:
-			return nil, fmt.Errorf("the ZIP archive has more than %d members", maxMembers)
 		case packed > uint64(file.Size()):
 			return nil, errors.New("the ZIP archive's members overlap")
 		case member.Flags&1 != 0:
@@ -66,10 +87,11 @@ func (in *input) readMember(member *zip.File, alone bool) error {
 		r, _ := member.Open() // it has opened before, and needs no closing
 		return r
 	}
-	if err := in.recognise(); err != nil {
+	switch err := in.recognise(); {
+	case errors.As(err, new(*OptionError)) && !textFile().MatchString(in.extension()):
+		return unreadError("no text")
+	case err != nil:
 		return err
-	}
-	switch {
 	case in.format.name == "csv" && passwordColumn().MatchString(in.head):
 		// Safari's export has its saved logins beside its bookmarks.
 		return unreadError("a list of passwords")
@@ -79,4 +101,7 @@ func (in *input) readMember(member *zip.File, alone bool) error {
 	return in.read()
 }
 
-var passwordColumn = lazyRegexp(`(?i)^[^\n]*[,;_]"?password"?[,;\r\n]`)
+var (
+	textFile       = lazyRegexp(`^\.(txt|[ct]sv|jsonl?|html?|xml|rss|atom|opml|md)$`)
+	passwordColumn = lazyRegexp(`(?i)^[^\n]*[,;_]"?password"?[,;\r\n]`)
+)
