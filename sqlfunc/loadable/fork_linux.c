@@ -35,8 +35,8 @@ static void *load(int copy) {
   int unused = fcntl(copy, F_DUPFD_CLOEXEC, last_used + 1);
   if (unused < 0) return NULL;
   last_used = unused;
-  char name[32];
-  snprintf(name, sizeof name, "/proc/self/fd/%d", unused);
+  char name[40];
+  snprintf(name, sizeof name, "/proc/thread-self/fd/%d", unused); // /proc/self/fd is empty once the first thread ends
   void *handle = dlopen(name, RTLD_NOW | RTLD_LOCAL);
   close(unused);
   return handle;

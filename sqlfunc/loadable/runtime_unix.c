@@ -21,7 +21,7 @@
 
 #ifdef __linux__
 // When a thread that has called Go ends, it enters Go once more to clean up. x_cgo_bindm(NULL) cancels that. The
-// symbol is private to Go's runtime, so TestGoStillDefinesBindm and the scenario forked_thread_ends watch it.
+// symbol is private to Go's runtime, so TestGoStillDefinesBindm watches it.
 extern void x_cgo_bindm(void *) __attribute__((weak));
 static void forget_thread(void) {
   if (x_cgo_bindm) x_cgo_bindm(NULL);

@@ -11,6 +11,7 @@ import sqlite3
 import sys
 import threading
 import time
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -39,17 +40,21 @@ def work(db, rows=4000):
     assert right == rows, right
 
 
+def exit_after(action):
+    """Ends a forked child, which must never return into its parent's code."""
+    try:
+        action()
+        os._exit(0)
+    finally:
+        traceback.print_exc()
+        os._exit(1)
+
+
 def in_child(action):
     pid = os.fork()
     if pid == 0:
         signal.alarm(60)  # a child that hangs must not outlive the test
-        status = 1
-        try:
-            action()
-            status = 0
-        except BaseException as error:  # noqa: BLE001 - the child must never return into the parent's code
-            print(repr(error), file=sys.stderr)
-        os._exit(status)
+        exit_after(action)
     assert os.waitpid(pid, 0)[1] == 0
 
 
@@ -156,11 +161,10 @@ def forked_thread_ends():
     """A thread that has called Go forks, and then ends in the child."""
     db, statuses = connect(), []
 
-    def exit_after_first_thread():
+    def work_once_alone():
         while "State:\tZ" not in Path("/proc/self/status").read_text():
             time.sleep(0.01)
-        work(db, 10)
-        os._exit(0)
+        exit_after(lambda: work(db, 10))
 
     def fork_and_return():
         work(db, 10)
@@ -168,7 +172,7 @@ def forked_thread_ends():
             statuses.append(os.waitpid(pid, 0)[1])
         else:
             signal.alarm(60)
-            threading.Thread(target=exit_after_first_thread).start()
+            threading.Thread(target=work_once_alone).start()
 
     forker = threading.Thread(target=fork_and_return)
     forker.start()
