@@ -40,10 +40,16 @@ func (n *Node) branches(yield func(branch, float64) bool) {
 	}
 }
 
-// variablesInARow counts n and the ids that follow it.
-func (n *Node) variablesInARow() (count int) {
-	for ; n != nil && count < mostVariables; n = n.children[ID] {
+// variablesInARow counts n and the ids that follow it, of which the last may have an extension.
+func (n *Node) variablesInARow() int {
+	count := 1
+	for ; n.children[ID] != nil && count < mostVariables; n = n.children[ID] {
 		count++
+	}
+	for _, child := range n.children {
+		if child.look == masked {
+			return min(count+1, mostVariables)
+		}
 	}
 	return count
 }

@@ -1,5 +1,10 @@
 package pathtree
 
+import (
+	"math"
+	"slices"
+)
+
 // A population is a kind of text that fills a position. It gives the chance of each look, and of a plural.
 type population struct {
 	looks  [looks]float64
@@ -16,7 +21,8 @@ func (p *population) chanceOf(s segment) float64 {
 	return p.looks[s.look] * (1 - p.plural)
 }
 
-// The chances are rounded from counts over API specifications and links.
+// The chances are estimates, tuned with the scores of "bench patterns". The first three populations are fixed words:
+// usual ones, those of a narrow field, and those of another language. The others are values.
 var (
 	//                                      reserved, common, rare, unknown, odd, masked
 	routeWords   = &population{[looks]float64{0.22, 0.48, 0.18, 0.11, 0.01, 0.0001}, 0.33}
@@ -33,32 +39,39 @@ var (
 type hypothesis struct {
 	fixed, values *population
 	valueShare    float64
+	prior         float64 // its weight before the place is considered
 }
 
 var hypotheses = [...]hypothesis{
-	{routeWords, nil, 0},
-	{jargon, nil, 0},
-	{foreignWords, nil, 0},
-	{routeWords, mostlyIDs, 0.6},
-	{jargon, mostlyIDs, 0.2},
-	{routeWords, names, 0.5},
-	{routeWords, names, 0.99},
-	{routeWords, plainNames, 0.7},
-	{routeWords, plainNames, 0.99},
-	{routeWords, plainWords, 0.99},
+	{routeWords, nil, 0, 0.5},
+	{jargon, nil, 0, 0.06},
+	{foreignWords, nil, 0, 0.08},
+	{routeWords, mostlyIDs, 0.6, 0.25},
+	{jargon, mostlyIDs, 0.2, 0.04},
+	{routeWords, names, 0.5, 0.15},
+	{routeWords, names, 0.99, 0.55},
+	{routeWords, plainNames, 0.7, 0.1},
+	{routeWords, plainNames, 0.99, 0.25},
+	{routeWords, plainWords, 0.99, 0.02},
 }
+
+// hasNames reports whether h has a variable whose values are mostly not ids.
+func (h hypothesis) hasNames() bool { return h.values != nil && h.values != mostlyIDs }
 
 // weights holds a number for each of the hypotheses.
 type weights [len(hypotheses)]float64
 
 // priorAt returns the chance of each hypothesis before any segment is seen.
-func priorAt(p place) weights {
-	foreign := 0.08
-	if p.isEnglish {
-		foreign = 0.01
+func priorAt(p place) (prior weights) {
+	for i, h := range hypotheses {
+		switch prior[i] = h.prior; {
+		case h.hasNames():
+			prior[i] *= p.chanceOfNames()
+		case h.fixed == foreignWords && p.isEnglish:
+			prior[i] /= 8
+		}
 	}
-	named := p.chanceOfNames()
-	return weights{0.5, 0.06, foreign, 0.25, 0.04, 0.15 * named, 0.55 * named, 0.1 * named, 0.25 * named, 0.02 * named}.normalised()
+	return prior.normalised()
 }
 
 // chances returns the chance of a segment as a fixed word, and as a value.
@@ -89,4 +102,13 @@ func (w weights) times(other weights) weights {
 		w[i] *= other[i]
 	}
 	return w
+}
+
+// fromLogs returns weights in the ratios that their logarithms give.
+func fromLogs(logs weights) weights {
+	top := slices.Max(logs[:])
+	for i := range logs {
+		logs[i] = math.Exp(logs[i] - top)
+	}
+	return logs
 }

@@ -40,13 +40,14 @@ func newPosition(n *Node, at place) *position {
 // markCapitals makes an unknown word with a capital odd, unless the routes around it have capitals.
 func (p *position) markCapitals() {
 	isCapitalised := func(s sibling) bool { return s.text != "" && ascii.Upper.Has(s.text[0]) }
-	lead := 0
+	var known, capitalised int
 	for _, s := range p.siblings {
 		if s.look < unknown {
-			lead += 2*ascii.Bit(isCapitalised(s)) - 1
+			known++
+			capitalised += ascii.Bit(isCapitalised(s))
 		}
 	}
-	if lead > 0 || p.place.hasCapitals {
+	if 2*capitalised > known || p.place.hasCapitals {
 		return
 	}
 	for _, s := range p.siblings {
@@ -54,81 +55,6 @@ func (p *position) markCapitals() {
 			s.look = odd
 		}
 	}
-}
-
-// minSources is how many joined names it takes to tell what follows them all from what follows one.
-const minSources = 3
-
-// Each kind of evidence is the logarithm of a likelihood.
-
-func (p *position) evidenceOfLooks(h hypothesis) (evidence float64) {
-	// No population fits a site exactly, and over thousands of siblings the misfit would outweigh all else.
-	const mostSiblings = 40
-	for _, s := range p.siblings {
-		asFixed, asValue := h.chances(s.segment)
-		evidence += math.Log(asFixed + asValue)
-	}
-	return evidence * min(1, mostSiblings/float64(len(p.siblings)))
-}
-
-// evidenceOfNumber speaks against a long list of fixed words, above all if they are seen once each.
-func (p *position) evidenceOfNumber(h hypothesis) float64 {
-	const weightOfRepeated, mostAgainstRouteWords = 0.3, 10
-	var length float64
-	for _, s := range p.siblings {
-		switch {
-		case s.sources == 1 && p.sources >= minSources: // a fixed word would follow several of the names before it
-			length += 0.7
-		case s.hits == 1:
-			length += 1 / p.place.longList()
-		default:
-			length += weightOfRepeated / p.place.longList()
-		}
-	}
-	if h.fixed == routeWords { // large APIs have hundreds
-		length = min(length, mostAgainstRouteWords)
-	}
-	if h.values == mostlyIDs {
-		return -length
-	}
-	return -length * (1 - h.valueShare)
-}
-
-// evidenceOfBranches speaks for names if the same branches follow the siblings. Fixed words run parallel too, as
-// collections are each followed by an id. So only on a web site, and for a telling branch, does each sibling add to it.
-func (p *position) evidenceOfBranches(h hypothesis) float64 {
-	const mostAlike, bestFit, tellingFit = 4, 6, 2.2
-	if h.values == nil || h.values == mostlyIDs {
-		return 0
-	}
-	var all, telling, witnesses float64
-	for _, s := range p.siblings {
-		logFit := math.Log(min(s.fit, bestFit))
-		all += witnessWeights[s.look] * logFit
-		witnesses += witnessWeights[s.look]
-		telling += max(logFit-math.Log(tellingFit), 0)
-	}
-	count := float64(len(p.siblings))
-	mean := all / witnesses
-	evidence := mean * min(count-1, mostAlike)
-	switch {
-	case p.place.isDated():
-		evidence = mean * count
-	case p.place.isInAPI:
-		evidence /= 2
-	default:
-		evidence += telling
-	}
-	return h.valueShare * evidence
-}
-
-// fromLogs returns weights in the ratios that their logarithms give.
-func fromLogs(logs weights) weights {
-	top := slices.Max(logs[:])
-	for i := range logs {
-		logs[i] = math.Exp(logs[i] - top)
-	}
-	return logs
 }
 
 // pool changes the prior of each position by what the others show, since parallel branches tend to be alike.
@@ -156,7 +82,7 @@ func pool(parallel []*position) {
 	}
 }
 
-// values returns the siblings that are very likely values.
+// values returns the siblings that are very likely values. In doubt, a segment is a fixed word.
 func (p *position) values() (values []sibling) {
 	const sure = 0.85
 	posterior := p.prior.times(p.likelihood).normalised()

@@ -2,6 +2,10 @@
 //
 // The paths form a tree of segments. From the root down, the children of each node are judged to be fixed words
 // or values of one variable. Values are joined into one child, whose pooled branches give more evidence below.
+//
+// The judgement is Bayesian. A few hypotheses say what can fill a position (model.go). Their priors depend on its
+// place (place.go) and on the positions parallel to it. The evidence is how its segments are spelled (segment.go),
+// how many they are (evidence.go), and what follows them (branches.go).
 package pathtree
 
 import (
@@ -69,7 +73,7 @@ func (n *Node) sortedChildren() []*Node {
 	return children
 }
 
-// Generalise replaces the values of each variable with a placeholder.
+// Generalise replaces the values of each variable with a placeholder. The host, which may be empty, can mark an API.
 func (n *Node) Generalise(host string) {
 	if len(n.children) > 0 {
 		generalise([]*position{newPosition(n, rootOf(host))})

@@ -1,0 +1,72 @@
+package pathtree
+
+import (
+	"math"
+	"strings"
+)
+
+// minSources is how many joined names it takes to tell what follows them all from what follows one.
+const minSources = 3
+
+// evidenceOfLooks is the logarithm of how likely the siblings' spelling is under h. The other kinds of evidence add to it.
+func (p *position) evidenceOfLooks(h hypothesis) (evidence float64) {
+	// No population fits a site exactly, and over thousands of siblings the misfit would outweigh all else.
+	const mostSiblings = 40
+	for _, s := range p.siblings {
+		asFixed, asValue := h.chances(s.segment)
+		evidence += math.Log(asFixed + asValue)
+	}
+	return evidence * min(1, mostSiblings/float64(len(p.siblings)))
+}
+
+// evidenceOfNumber speaks against a long list of fixed words, above all if they are seen once each.
+func (p *position) evidenceOfNumber(h hypothesis) float64 {
+	const weightOfRepeated, weightOfUnshared, mostAgainstRouteWords = 0.3, 0.7, 10
+	followsNames := p.sources >= minSources && strings.Contains(p.text, Name)
+	var length float64
+	for _, s := range p.siblings {
+		switch {
+		case followsNames && s.sources == 1: // a fixed word would follow several of them
+			length += weightOfUnshared
+		case s.hits == 1:
+			length += 1 / p.place.longList()
+		default:
+			length += weightOfRepeated / p.place.longList()
+		}
+	}
+	if h.fixed == routeWords { // large APIs have hundreds
+		length = min(length, mostAgainstRouteWords)
+	}
+	if h.values == mostlyIDs {
+		return -length
+	}
+	return -length * (1 - h.valueShare)
+}
+
+// evidenceOfBranches speaks for names if the same branches follow the siblings. Fixed words run parallel too, as
+// collections are each followed by an id. So only on a web site, and for a telling branch, does each sibling add to it.
+func (p *position) evidenceOfBranches(h hypothesis) float64 {
+	const mostAlike, bestFit, tellingFit = 4, 6, 2.2
+	if !h.hasNames() {
+		return 0
+	}
+	var all, telling, witnesses float64
+	for _, s := range p.siblings {
+		logFit := math.Log(min(s.fit, bestFit))
+		all += witnessWeights[s.look] * logFit
+		witnesses += witnessWeights[s.look]
+		telling += max(logFit-math.Log(tellingFit), 0)
+	}
+	count := float64(len(p.siblings))
+	mean := all / witnesses
+	evidence := mean * min(count-1, mostAlike)
+	switch {
+	case p.place.isDated():
+		evidence = mean * count
+	case p.place.isInAPI:
+		evidence /= 2
+	default:
+		evidence += telling
+	}
+	return h.valueShare * evidence
+}
