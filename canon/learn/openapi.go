@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -21,7 +22,7 @@ import (
 //
 // The routes apply on every host, so that they also serve test hosts and logs of bare paths. One that starts with a
 // placeholder, such as /v1/{name}, would match too much elsewhere, and applies only on the hosts that the document names.
-func OpenAPIRoutes(document []byte) ([]string, error) {
+func OpenAPIRoutes(document io.Reader) ([]string, error) {
 	api, err := parseOpenAPI(document)
 	if err != nil {
 		return nil, err
@@ -59,10 +60,13 @@ type openAPIDocument struct {
 	Paths            map[string]json.RawMessage
 }
 
-func parseOpenAPI(document []byte) (*openAPIDocument, error) {
+func parseOpenAPI(r io.Reader) (*openAPIDocument, error) {
+	document, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
 	document = bytes.TrimPrefix(document, []byte("\uFEFF"))
 	if !bytes.HasPrefix(bytes.TrimSpace(document), []byte("{")) {
-		var err error
 		if document, err = yaml.YAMLToJSON(document); err != nil {
 			return nil, fmt.Errorf("invalid OpenAPI document: %w", err)
 		}

@@ -40,7 +40,7 @@ func TestOpenAPIRoutes(t *testing.T) {
 			"/a/{proxy...} /b/{id}/c /d/{id} /e /f/{name...} /g/{user_id} /h/{name}",
 		},
 	} {
-		got, err := learn.OpenAPIRoutes([]byte(test.document))
+		got, err := learn.OpenAPIRoutes(strings.NewReader(test.document))
 		if diff := cmp.Diff(strings.Fields(test.want), got); diff != "" || err != nil {
 			t.Errorf("%s: %v\n%s", scenario, err, diff)
 		}
@@ -56,7 +56,7 @@ func TestInvalidOpenAPI(t *testing.T) {
 		`{"openapi": "3.1.0", "paths": {"/a/{b": {}}}`:  `"/a/{b"`,
 		"openapi: 3.1.0\npaths: {$ref: ./paths.yaml}\n": "bundle",
 	} {
-		if _, err := learn.OpenAPIRoutes([]byte(document)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := learn.OpenAPIRoutes(strings.NewReader(document)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got error %v, want %q", document, err, want)
 		}
 	}

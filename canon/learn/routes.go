@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/canonurl/canonurl/canon"
-	"github.com/canonurl/canonurl/canon/internal/ascii"
 	"github.com/canonurl/canonurl/canon/internal/ids"
 	"github.com/canonurl/canonurl/canon/internal/route"
 	"github.com/canonurl/canonurl/canon/learn/internal/pathtree"
@@ -21,25 +20,8 @@ import (
 //
 // The zero value is ready to use. A RouteLearner is not safe for concurrent use.
 type RouteLearner struct {
-	known      *canon.Rules    // nil if there are none
-	knownPaths map[string]bool // the known routes without their hosts
-	sample     patternSample
-	pattern    []byte
-}
-
-// NewRouteLearner returns a learner that starts from known routes, such as those of [OpenAPIRoutes].
-// It learns only from the URLs that none of them matches.
-func NewRouteLearner(known []string) (*RouteLearner, error) {
-	rules, err := canon.Spec{Routes: known}.Compile()
-	if err != nil {
-		return nil, err
-	}
-	l := &RouteLearner{known: rules, knownPaths: map[string]bool{}}
-	for _, text := range rules.Spec().Routes {
-		_, path := cutRouteHost(strings.TrimPrefix(strings.TrimPrefix(text, "http:"), "//"))
-		l.knownPaths[path] = true
-	}
-	return l, nil
+	sample  patternSample
+	pattern []byte
 }
 
 // maxRouteLength is in bytes. Anything longer is data, not a route.
@@ -48,7 +30,7 @@ const maxRouteLength = 2048
 // Add takes in an http or https URL or a path, and reports whether it was one.
 func (l *RouteLearner) Add(url string) bool {
 	var err error
-	if l.pattern, err = l.knownRules().AppendPattern(l.pattern[:0], url); err != nil {
+	if l.pattern, err = canon.AppendPattern(l.pattern[:0], url); err != nil {
 		return false
 	}
 	pattern := l.pattern
@@ -57,25 +39,52 @@ func (l *RouteLearner) Add(url string) bool {
 	} else if pattern[0] != '/' {
 		return false
 	}
-	if _, path := cutRouteHost(ascii.View(pattern)); len(pattern) <= maxRouteLength && !l.knownPaths[path] {
+	if len(pattern) <= maxRouteLength {
 		l.sample.add(pattern)
 	}
 	return true
 }
 
-func (l *RouteLearner) knownRules() *canon.Rules { return cmp.Or(l.known, canon.Default()) }
-
-// Routes returns the known routes and then those that the URLs so far imply, sorted by host and path.
-// They are for the Routes of a [canon.Spec].
+// Routes returns the templates that the URLs so far imply, sorted by host and path, for the Routes of a [canon.Spec].
 func (l *RouteLearner) Routes() []string {
+	return l.routesBeside(nil, func(string, string) bool { return false })
+}
+
+// Extend returns known routes, such as those of [OpenAPIRoutes], and then those that the URLs which they miss imply.
+// It fails if a known route is invalid.
+func (l *RouteLearner) Extend(known []string) ([]string, error) {
+	if len(known) == 0 {
+		return l.Routes(), nil
+	}
+	// With this placeholder for ids, only a route puts a brace in a pattern.
+	rules, err := canon.Spec{Routes: known, Placeholder: new("7")}.Compile()
+	if err != nil {
+		return nil, err
+	}
+	isCovered := func(host, path string) bool {
+		example := strings.ReplaceAll(path, pathtree.ID, "7")
+		if host != "" {
+			example = "//" + host + example
+		}
+		return strings.Contains(rules.Pattern(example), "{")
+	}
+	known = rules.Spec().Routes // sorted
+	routes := slices.Clone(known)
+	for _, text := range l.routesBeside(known, isCovered) {
+		if _, found := slices.BinarySearch(known, text); !found {
+			routes = append(routes, text)
+		}
+	}
+	return routes, nil
+}
+
+func (l *RouteLearner) routesBeside(known []string, isCovered func(host, path string) bool) (routes []string) {
 	patterns := map[string][]string{}
 	for pattern := range l.sample.hits {
-		if host, path := cutRouteHost(pattern); canBeRoute(host, path) {
+		if host, path := cutRouteHost(pattern); canBeRoute(host, path) && !isCovered(host, path) {
 			patterns[host] = append(patterns[host], pattern)
 		}
 	}
-	known := l.knownRules().Spec().Routes
-	routes := slices.Clone(known)
 	// A host falls back on the routes of its name without a port, and then of no host. Both sort before it.
 	matchers := map[string]*route.Tree{}
 	for _, host := range slices.Sorted(maps.Keys(patterns)) {
@@ -91,7 +100,7 @@ func (l *RouteLearner) Routes() []string {
 			templates = append(templates, hiddenRoutes(known, matchers[host])...)
 		}
 		slices.Sort(templates)
-		for _, template := range templates {
+		for _, template := range slices.Compact(templates) {
 			routes = append(routes, spellRoute(host, template))
 		}
 	}

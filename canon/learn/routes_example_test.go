@@ -3,6 +3,7 @@ package learn_test
 import (
 	"fmt"
 	"log"
+	"strings"
 
 	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/canon/learn"
@@ -27,7 +28,7 @@ func ExampleRouteLearner() {
 }
 
 func ExampleOpenAPIRoutes() {
-	routes, err := learn.OpenAPIRoutes([]byte(`
+	routes, err := learn.OpenAPIRoutes(strings.NewReader(`
 openapi: 3.1.0
 servers:
   - url: https://api.example.com/v1

@@ -45,16 +45,16 @@ func zipf(n int, templates ...string) (urls []string) {
 
 func learnRoutes(t testing.TB, urls []string, known ...string) []string {
 	t.Helper()
-	learner, err := learn.NewRouteLearner(known)
-	if err != nil {
-		t.Fatal(err)
-	}
+	var learner learn.RouteLearner
 	for _, url := range urls {
 		if !learner.Add(url) {
 			t.Fatalf("Add(%q) is false", url)
 		}
 	}
-	routes := learner.Routes()
+	routes, err := learner.Extend(known)
+	if err != nil {
+		t.Fatal(err)
+	}
 	if _, err := (canon.Spec{Routes: routes}).Compile(); err != nil {
 		t.Fatal(err)
 	}
@@ -136,7 +136,7 @@ func TestRoutes(t *testing.T) {
 			[][]string{under("/WORD", "impressum kontakt datenschutz ueber-uns leistungen referenzen karriere anfahrt warenkorb kasse")}, nil,
 		},
 		"collections in another language": {
-			[][]string{under("/gestion/WORD/7", "clientes pedidos facturas productos proveedores almacenes pagos envios usuarios")}, nil,
+			[][]string{under("/gestion/WORD/7", "tiendas pedidos facturas productos proveedores almacenes pagos envios usuarios")}, nil,
 		},
 		"collections of an API":   {[][]string{expand(60, "/v1/NAMEs", "/v1/NAMEs/NUMBER")}, nil},
 		"resources with one form": {[][]string{expand(30, "/admin/NAMEs/NUMBER", "/admin/NAMEs/new")}, nil},
@@ -186,7 +186,7 @@ func TestKnownRoutes(t *testing.T) {
 	if diff := cmp.Diff(want, learnRoutes(t, urls, "/pets/{pet}", "/pets/{pet}/toys")); diff != "" {
 		t.Error(diff)
 	}
-	if _, err := learn.NewRouteLearner([]string{"/pets/:pet"}); err == nil {
+	if _, err := new(learn.RouteLearner).Extend([]string{"/pets/:pet"}); err == nil {
 		t.Error("an invalid route was taken")
 	}
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -38,39 +40,43 @@ start does not). Its paths become routes, and others are learned for the URLs th
 }
 
 func learnRoutes(cmd *cobra.Command, in *inputFlags, paths []string) error {
-	documented, linkFiles, err := readOpenAPIFiles(cmd, string(in.Format), paths)
-	if err != nil {
+	var (
+		learner                  learn.RouteLearner
+		documented               []string
+		documents, urls, skipped int
+	)
+	in.OpenAPI = func(r io.Reader) error {
+		routes, err := learn.OpenAPIRoutes(r)
+		documented = append(documented, routes...)
+		documents++
 		return err
 	}
-	learner, err := learn.NewRouteLearner(documented)
-	if err != nil {
-		return err
-	}
-	var urls, skipped int
-	if len(linkFiles) > 0 {
-		err = in.read(cmd, linkFiles, func(r linkfile.Record) error {
-			if learner.Add(r.URL) {
-				urls++
-			} else {
-				skipped++
-			}
-			return nil
-		})
-	}
+	err := in.read(cmd, paths, func(r linkfile.Record) error {
+		if learner.Add(r.URL) {
+			urls++
+		} else {
+			skipped++
+		}
+		return nil
+	})
 	if err != nil {
 		return err
 	}
 	if urls == 0 && skipped > 0 {
 		return errors.New("the input has no URL or path; name the column that holds them with --column")
 	}
-	routes := learner.Routes()
-	source := fmt.Sprintf("%s; %d not a URL", plural(urls, "URL"), skipped)
-	if documents := len(paths) - len(linkFiles); len(linkFiles) == 0 {
-		source = plural(documents, "OpenAPI document")
-	} else if documents > 0 {
-		source = plural(documents, "OpenAPI document") + " and " + source
+	routes, err := learner.Extend(documented)
+	if err != nil {
+		return err
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "%s from %s\n", plural(len(routes), "route"), source)
+	var sources []string
+	if documents > 0 {
+		sources = append(sources, plural(documents, "OpenAPI document"))
+	}
+	if urls > 0 || documents == 0 {
+		sources = append(sources, fmt.Sprintf("%s; %d not a URL", plural(urls, "URL"), skipped))
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "%s from %s\n", plural(len(routes), "route"), strings.Join(sources, " and "))
 	// Unlike a canon.Spec, this shows the field when there are no routes.
 	return writeJSON(cmd.OutOrStdout(), map[string][]string{"routes": append([]string{}, routes...)})
 }

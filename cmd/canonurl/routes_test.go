@@ -43,7 +43,7 @@ func TestRoutesFromOpenAPI(t *testing.T) {
 		inYAML = "# Pets\nopenapi: 3.1.0\nservers: [{url: 'https://api.example.com/v1'}]\npaths:\n  /pets/{pet}: {get: {}}\n"
 		want   = "{\n  \"routes\": [\n    \"/v1/pets/{pet}\"\n  ]\n}\n"
 	)
-	padding := `{"x": "` + strings.Repeat("x", 100_000) + `"}`
+	padding := `{"x": "` + strings.Repeat("x", 300_000) + `"}`
 	sorted := `{"basePath": "/v1", "definitions": ` + padding + `, "paths": {"/pets/{pet}": {}}, "swagger": "2.0"}`
 	equal(t, mustRun(t, "routes", writeFile(t, "api.yaml", inYAML)), want)
 	equal(t, mustRun(t, "routes", writeFile(t, "api.json", "\uFEFF"+sorted)), want)

@@ -59,7 +59,9 @@ func (in *input) recognise() error {
 	if in.Encoding == "" && strings.Count(in.head, "\x00") > len(head)/4 {
 		return notUTF8("the file is full of NUL bytes, so it is not UTF-8 text")
 	}
-	if in.format = formatNamed(in.Format); in.format == nil {
+	if in.isOpenAPI(in.head) {
+		in.format = openAPIFormat
+	} else if in.format = formatNamed(in.Format); in.format == nil {
 		in.format = formatNamed(formatOf(strings.TrimSpace(in.head), in.extension()))
 	}
 	return nil

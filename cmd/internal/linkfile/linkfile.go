@@ -64,11 +64,13 @@ type Options struct {
 	Column   string // where the URL is: a column's name or number from 1, or a JSON field's name or path
 	Encoding string // a WHATWG label; "" is UTF-8, or what a byte-order mark or XML declaration says
 	Paths    bool   // whether "/posts/1" counts as a link, and so access logs can be read
+	// OpenAPI, if set, is given the text of a file that is an OpenAPI document. Format may then be "openapi".
+	OpenAPI func(io.Reader) error
 }
 
 // Validate reports an unknown format or encoding.
 func (o Options) Validate() error {
-	if o.Format != "" && formatNamed(o.Format) == nil {
+	if o.Format != "" && formatNamed(o.Format) == nil && !o.isOpenAPI("") {
 		return fmt.Errorf("unknown format %q: choose from %s", o.Format, strings.Join(FormatNames(), ", "))
 	}
 	_, err := decoderFor(o.Encoding)

@@ -115,7 +115,7 @@ func (n *Node) join(values []sibling) {
 			delete(n.children, value.text)
 		}
 		for _, value := range group {
-			value.Node.segment = joined
+			value.segment = joined
 			n.adopt(value.Node)
 		}
 	}
