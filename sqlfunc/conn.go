@@ -80,25 +80,27 @@ func namesBusyTimeout(query string) bool {
 }
 
 // run calls work, which calls SQLite. Meanwhile a wait for a lock ends with ctx.
-//
-// PRAGMA busy_timeout reads and replaces SQLite's own busy handler. So SQL that names it runs with that
-// handler in place, and the waiter then takes over its limit.
 func run[T any](ctx context.Context, c *Conn, namesBusyTimeout bool, work func() (T, error)) (T, error) {
 	if namesBusyTimeout {
-		if db, err := handleOf(c.SQLiteConn); err == nil {
-			C.sqlite3_busy_timeout(db, C.int(c.waiter.limit.Milliseconds()))
-			defer c.takeOverBusyTimeout()
-		}
+		takeBack := c.lendBusyTimeout()
+		defer takeBack()
 	}
 	c.waiter.statement = ctx
 	result, err := work()
 	return result, c.waiter.leave(err)
 }
 
-// takeOverBusyTimeout leaves SQLite's handler in place if it fails.
-func (c *Conn) takeOverBusyTimeout() {
-	if milliseconds, err := c.pragma("busy_timeout"); err == nil && c.setBusyHandler(c.waiterHandle) == nil {
-		c.waiter.limit = time.Duration(milliseconds) * time.Millisecond
+// lendBusyTimeout installs SQLite's own busy handler, which is the one that PRAGMA busy_timeout reads and sets.
+// takeBack puts the waiter in its place again, with the limit as it is then. If that fails, SQLite's handler stays.
+func (c *Conn) lendBusyTimeout() (takeBack func()) {
+	if db, err := handleOf(c.SQLiteConn); err == nil {
+		C.sqlite3_busy_timeout(db, C.int(c.waiter.limit.Milliseconds()))
+	}
+	return func() {
+		milliseconds, err := c.pragma("busy_timeout")
+		if err == nil && c.setBusyHandler(c.waiterHandle) == nil {
+			c.waiter.limit = time.Duration(milliseconds) * time.Millisecond
+		}
 	}
 }
 

@@ -65,7 +65,7 @@ func (d Driver) open(ctx context.Context, source dataSource) (driver.Conn, error
 	if err != nil {
 		return nil, err
 	}
-	if err := d.setUp(ctx, conn, source); err != nil {
+	if err := d.setUp(conn, source); err != nil {
 		conn.Close()
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (d Driver) openWhenUnlocked(ctx context.Context, source dataSource) (*sqlit
 	return nil, ctx.Err()
 }
 
-func (d Driver) setUp(ctx context.Context, conn *Conn, source dataSource) error {
+func (d Driver) setUp(conn *Conn, source dataSource) error {
 	if source.inMemory {
 		if err := raiseMemoryLimit(conn.SQLiteConn); err != nil {
 			return err
@@ -101,6 +101,7 @@ func (d Driver) setUp(ctx context.Context, conn *Conn, source dataSource) error 
 	if d.ConnectHook == nil {
 		return nil
 	}
-	conn.waiter.statement = ctx
-	return conn.waiter.leave(d.ConnectHook(conn.SQLiteConn))
+	takeBack := conn.lendBusyTimeout() // hooks often set it
+	defer takeBack()
+	return d.ConnectHook(conn.SQLiteConn)
 }

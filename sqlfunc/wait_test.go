@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jmoiron/sqlx"
+	"github.com/mattn/go-sqlite3"
 
 	"github.com/canonurl/canonurl/sqlfunc"
 )
@@ -132,6 +133,23 @@ func TestWaitToConnectEndsWithItsContext(t *testing.T) {
 		_, err := sqlfunc.Driver{}.Connect(ctx, path+"?_busy_timeout=60000")
 		return err
 	})
+}
+
+func TestWaitEndsWithItsContextAfterAHookHasSetTheLimit(t *testing.T) {
+	path := tempFile(t)
+	db, err := sqlfunc.Driver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		_, err := conn.Exec(`PRAGMA busy_timeout = 60000`, nil)
+		return err
+	}}.Connect(t.Context(), path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	expectDeadline(t, hold(t, path, writeLock), func(ctx context.Context) error {
+		_, err := db.ExecContext(ctx, linksTable)
+		return err
+	})
+	expect(t, db, 60000, `PRAGMA busy_timeout`)
 }
 
 func TestPragmaSetsTheLimitOfAWait(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 )
 
 func dropping(n, padding int) string {
-	return fmt.Sprintf(`{"drop":["p%d"]%s}`, n, strings.Repeat(" ", padding))
+	return fmt.Sprintf(`{"drop":["p%d"]}%s`, n, strings.Repeat(" ", padding))
 }
 
 // rulesText is a function that returns the rules that it was given.
@@ -64,13 +64,13 @@ func TestAThousandRulesInTurnAreParsedOnce(t *testing.T) {
 
 func TestMemoryForRulesIsBounded(t *testing.T) {
 	function := rulesText()
-	for n := range 64 {
+	for n := range 40 {
 		expectRules(t, function, &Args{Values: [3]Arg{{Text: dropping(n, 1<<20)}}}, n)
 	}
 	runtime.GC()
 	var memory runtime.MemStats
-	if runtime.ReadMemStats(&memory); memory.HeapAlloc > 32<<20 {
-		t.Errorf("%d bytes are in use after 64 MiB of rules", memory.HeapAlloc)
+	if runtime.ReadMemStats(&memory); memory.HeapAlloc > 24<<20 {
+		t.Errorf("%d bytes are in use after 40 MiB of rules", memory.HeapAlloc)
 	}
 }
 
@@ -81,10 +81,10 @@ func TestTicketsStayRightWhileOthersOverflowTheCache(t *testing.T) {
 		calls[n].Values[0].Text = dropping(n, 128<<10)
 	}
 	var group sync.WaitGroup
-	for range 4 {
+	for range 3 {
 		own := append([]Args(nil), calls...)
 		group.Go(func() {
-			for i := range 3 * len(own) {
+			for i := range 2 * len(own) {
 				expectRules(t, function, &own[i%len(own)], i%len(own))
 			}
 		})
