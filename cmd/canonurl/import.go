@@ -128,12 +128,15 @@ func openTarget(ctx context.Context, cmd *cobra.Command, database string, opts i
 	if err != nil {
 		return nil, err
 	}
+	if err := refuseBrowserFile(ctx, db); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
 	return sqlite.Open(ctx, db, opts, func(key migrate.Key, isNewTable bool) error {
 		if _, err := migrate.Apply(ctx, db, key); err != nil {
-			return err
+			return adviseOnKey(err, database, key)
 		}
 		if !isNewTable {
-			fmt.Fprintf(cmd.ErrOrStderr(), "added a key to table %s: every program that writes to it now needs canonical_url(), from the Go driver or the extension\n", safeText(key.Table))
+			noteWriters(cmd, key.Table)
 		}
 		return nil
 	})
@@ -146,11 +149,12 @@ func adviseOnTarget(err error, database, table string) error {
 	case isFormat && format.Version > canon.Version:
 		return fmt.Errorf("%w: use a later release", err)
 	case isFormat && postgres.IsURL(database):
-		return fmt.Errorf("%w: renew them with `canonurl migrate %s %s`", err, database, table)
+		return fmt.Errorf("%w: renew them with `%s`", err, migrateCommand(database, table))
 	case isFormat:
-		return fmt.Errorf("%w: renew them with `canonurl migrate %s`", err, database)
+		return fmt.Errorf("%w: renew them with `%s`", err, migrateCommand(database))
 	case errors.Is(err, sqlite.ErrNoKey):
-		return fmt.Errorf("%w: add one with `canonurl migrate %s %s`, after which every writer needs canonical_url(), or choose another --table", err, database, table)
+		return fmt.Errorf("%w: add one with `%s`, after which every writer needs canonical_url(), or choose another --table",
+			err, migrateCommand(database, table))
 	case errors.As(err, new(*importer.RulesError)):
 		return fmt.Errorf("%w: pass its own as --rules, or choose another --table", err)
 	case errors.As(err, new(*importer.ColumnError)):

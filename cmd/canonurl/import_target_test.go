@@ -30,10 +30,35 @@ func TestImportHarmsNoOtherRow(t *testing.T) {
 func TestImportRunsTriggersDurably(t *testing.T) {
 	db := newDatabase(t, `CREATE TABLE links (url); CREATE TABLE levels (synchronous UNIQUE);
 		CREATE TRIGGER note AFTER INSERT ON links BEGIN INSERT OR IGNORE INTO levels SELECT * FROM pragma_synchronous; END`)
-	if res := run(t, "a.com/1\na.com/2", "import", db, "-"); !strings.Contains(res.stderr, "every program that writes to it now needs canonical_url()") {
+	if res := run(t, "a.com/1\na.com/2", "import", db, "-"); !strings.Contains(res.stderr, "every program that writes to links needs the function") {
 		t.Errorf("%+v", res)
 	}
 	equal(t, query(t, db, "SELECT * FROM levels"), "2")
+}
+
+func TestImportReviewsOnlyTablesThatItDidNotMake(t *testing.T) {
+	file := writeFile(t, "a.csv", "url,user_id,deleted_at\na.com/1,1,\n")
+	db := newDatabase(t, "CREATE TABLE notes (link_id); INSERT INTO notes VALUES (1); CREATE TABLE own (url, user_id)")
+	for range 2 {
+		if res := run(t, "", "import", db, file); res.code != 0 || strings.Contains(res.stderr, "every program") {
+			t.Errorf("%+v", res)
+		}
+	}
+	mustFail(t, "--per user_id", "import", db, file, "--table", "own")
+	equal(t, query(t, db, "SELECT count(*) FROM pragma_table_xinfo('own')"), "2")
+}
+
+func TestImportKeysNoBrowsersFile(t *testing.T) {
+	for _, name := range []string{"chromium-history.sql", "firefox-places.sql"} {
+		schema, err := os.ReadFile(filepath.Join(os.Getenv("CANONURL_DATA"), "../cases/schemas", name))
+		if err != nil {
+			t.Skip("needs CANONURL_DATA: ", err)
+		}
+		db := newDatabase(t, string(schema))
+		mustFail(t, "nothing was imported", "import", db, "testdata/pocket.csv")
+		equal(t, query(t, db, "SELECT name FROM sqlite_master WHERE name = 'links'"), "")
+		mustRun(t, "import", missingDatabase(t), db)
+	}
 }
 
 func TestImportLeavesAnInputDatabaseAlone(t *testing.T) {

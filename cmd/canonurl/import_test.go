@@ -160,7 +160,9 @@ func TestTwoImportsIntoANewFile(t *testing.T) {
 
 func TestImportFollowsTheKeyOfItsTable(t *testing.T) {
 	file := writeFile(t, "a.csv", "url,owner\na.com/1,ann\na.com/1/,ann\na.com/1,bob\n")
-	for want, flags := range map[string][]string{"1 new": {"--hash"}, "2 new": {"--per", "owner"}, "3 new": {"--where", "owner = 'bob'"}} {
+	for want, flags := range map[string][]string{
+		"1 new": {"--hash", "--across", "owner"}, "2 new": {"--per", "owner"}, "3 new": {"--where", "owner = 'bob'", "--across", "owner"},
+	} {
 		db := newDatabase(t, "CREATE TABLE links (link, owner)")
 		mustRun(t, append([]string{"migrate", db, "links", "link"}, flags...)...)
 		if got := mustRun(t, "import", db, file); !strings.Contains(got, want) {

@@ -39,11 +39,11 @@ func TestJSONRule(t *testing.T) {
 	checkAll(t, []example{
 		{name: "wrapped", text: `{"tags":["x"],"data":{"items":[{"href":"https://a.com/1"}]}}`, want: "1 https://a.com/1"},
 		{name: "a wrapper's links", text: `{"url":"a.com/","paging":{"next":"a.com/p2"},"data":{"items":[{"url":"a.com/1"}]}}`,
-			want: "1 a.com/1", source: ".data.items[].url (1) .url (1), .paging.next (1)"},
+			want: "1 a.com/1", source: ".data.items[].url 1 at .url, 1 at .paging.next"},
 		{name: "a wrapper with two links", text: `{"next":"a.com/p2","previous":"a.com/p0","results":[{"page":"a.com/1"}]}`, want: "1 a.com/1"},
 		{name: "a wrapper's site", text: `{"meta":{"website":"a.com/"},"links":[{"url":"a.com/1","runs":[{"cmd":["a.com/1"]}]}]}`, want: `1 a.com/1 runs="[{\"cmd\":[\"a.com/1\"]}]"`},
 		{name: "grouped by tag", text: `{"tags":[{"links":[{"url":"a.com/1"}]}],"rest":[{"url":"a.com/2"}]}`, want: "1 a.com/1\n1 a.com/2"},
-		{name: "a list of pictures is named", text: `{"images":[{"url":"a.com/1"}],"rest":[{"url":"a.com/2"}]}`, want: "1 a.com/2", source: ".images[].url (1)"},
+		{name: "a list of pictures is named", text: `{"images":[{"url":"a.com/1"}],"rest":[{"url":"a.com/2"}]}`, want: "1 a.com/2", source: "1 at .images[].url"},
 		{name: "nothing but notes", text: `{"annotations":[{"uri":"a.com/1","target":[{"source":"https://a.com/2"}]}]}`, want: `1 a.com/1 target="[{\"source\":\"https://a.com/2\"}]"`},
 		{name: "a wrapper or an entry", text: `{"url":"a.com/1","cmd":["https://a.com/2"]}`, want: severalPlaces},
 		{name: "a tree", text: `{"b":[{"name":"b.com","children":[{"uri":"a.com/1"},{"children":[]}]},{"uri":"a.com/2"}]}`, want: "1 a.com/1\n1 a.com/2"},

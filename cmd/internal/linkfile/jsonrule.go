@@ -80,7 +80,7 @@ func choosePlaces(root *node, column string) (read, leftOut string, err error) {
 		p.entryNode().isEntry, p.leaf().isLink = true, true
 	}
 	outside := filter(all, func(p place) bool { return !slices.ContainsFunc(p.nodes, func(n *node) bool { return n.isEntry }) })
-	return paths(chosen), paths(outside), nil
+	return summarise(chosen, place.path), summarise(outside, func(p place) string { return fmt.Sprintf("%d at %s", p.count(), p.path()) }), nil
 }
 
 // chooseAmong picks the link of each kind of entry, and reports whether they agree.
@@ -212,11 +212,11 @@ func prefer(places []place, keep func(place) bool) []place {
 	return places
 }
 
-func paths(places []place) string {
+func summarise(places []place, describe func(place) string) string {
 	const shown = 3
 	var list []string
 	for _, p := range places[:min(shown, len(places))] {
-		list = append(list, fmt.Sprintf("%s (%d)", p.path(), p.count()))
+		list = append(list, describe(p))
 	}
 	if len(places) > shown {
 		list = append(list, fmt.Sprintf("and %d more", len(places)-shown))
