@@ -22,6 +22,9 @@ func TestAllocations(t *testing.T) {
 			if n := count(func() { _, _ = rules.Append(buf, raw) }); n > 0 {
 				t.Errorf("%s: Append(%.50q) allocates %v times", spec, raw, n)
 			}
+			if n := count(func() { _, _ = rules.AppendClean(buf, raw) }); n > 0 {
+				t.Errorf("%s: AppendClean(%.50q) allocates %v times", spec, raw, n)
+			}
 			if n := count(func() { _, _ = rules.URL(raw) }); n > 1 {
 				t.Errorf("%s: URL(%.50q) allocates %v times", spec, raw, n)
 			}

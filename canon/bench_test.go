@@ -7,7 +7,7 @@ import (
 )
 
 func BenchmarkAppend(b *testing.B) {
-	for _, name := range []string{"reddit", "directory", "access-log"} {
+	for _, name := range []string{"reddit", "newsletter", "directory", "access-log"} {
 		for _, profile := range []string{"default", "loose"} {
 			b.Run(name+"/"+profile, func(b *testing.B) {
 				urls, rules := corpus(b, "urls-"+name+".txt"), mustRules(b, profile)

@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -46,6 +47,17 @@ func (r *Rules) appendCleanByRules(dst []byte, raw string, scan whatwg.Scan) ([]
 	return dst, nil
 }
 
+// cleaner is what a keyer gathers about its source when it cleans that, instead of making a key.
+type cleaner struct {
+	query   string        // as parsed
+	changes whatwg.Change // that parsing made
+	noise
+}
+
+func (c *cleaner) start(source *whatwg.URL) {
+	*c = cleaner{query: source.Query, changes: source.Changes}
+}
+
 // noise is what the rules found to remove from the keyer's source.
 type noise struct {
 	places   placeSet // of the pairs that go
@@ -59,29 +71,30 @@ type noise struct {
 // clean runs the rules of the key, which note the noise where they would remove it, and then cuts that out of the text.
 func (k *keyer) clean(raw string, scan whatwg.Scan) (string, Reason) {
 	if len(raw) > MaxLength/3 { // escaping could make its key too long
-		if _, err := k.rules.URL(raw); err != nil {
-			return "", err.(*Error).Reason
+		_, err := k.rules.URL(raw)
+		if noKey, ok := errors.AsType[*Error](err); ok {
+			return "", noKey.Reason
 		}
 	}
 	if reason := k.readScanned(raw, scan); reason != "" {
 		return "", reason
 	}
 	first := k.source.url
-	k.sourceQuery, k.sourceChanges = k.Query, k.Changes
+	k.cleaner.start(&k.URL)
 	if k.profile = k.rules.general.Profile; k.Kind != whatwg.Web || k.profile == strict && !k.rules.custom {
 		return raw, ""
 	}
 	if !k.applyRounds() {
-		k.noise = noise{}
+		k.cleaner.noise = noise{}
 	}
 	whole := raw
 	if k.source.url != first {
 		whole = k.printableSource()
-	} else if k.noise == (noise{}) {
+	} else if k.cleaner.noise == (noise{}) {
 		return raw, ""
 	}
 	link := k.withoutNoise(whole)
-	if !k.rules.custom && k.profile != loose && !k.unsettled && !k.noise.session && first == raw && !endsInPadding(link) {
+	if !k.rules.custom && k.profile != loose && !k.unsettled && !k.cleaner.session && first == raw && !endsInPadding(link) {
 		return link, ""
 	}
 	// In the other cases, a cut could change which rules apply to the rest. It is then not made.
@@ -90,7 +103,8 @@ func (k *keyer) clean(raw string, scan whatwg.Scan) (string, Reason) {
 			continue
 		}
 		if k.unsettled { // another page may match now
-			candidate, _ = k.rules.Clean(candidate) // it has a key
+			again, _ := k.rules.AppendClean(k.Begin(), candidate) // it has a key
+			return k.End(again), ""
 		}
 		return candidate, ""
 	}
@@ -109,7 +123,7 @@ func endsInPadding(s string) bool {
 // are not UTF-8, it is as a browser would request it.
 func (k *keyer) printableSource() string {
 	target := k.source.url
-	if k.sourceChanges == 0 || utf8.ValidString(target) && !strings.ContainsFunc(target, isUnprintable) {
+	if k.cleaner.changes == 0 || utf8.ValidString(target) && !strings.ContainsFunc(target, isUnprintable) {
 		return target
 	}
 	escaped, _ := whatwg.Resolve("", target) // it has been parsed before
@@ -120,8 +134,8 @@ func isUnprintable(r rune) bool { return isPadding(r) || 0x7F <= r && r < 0xA0 }
 
 // findNoise takes the place of filterQuery and applyFragmentRules when cleaning.
 func (k *keyer) findNoise(pairs []pair) {
-	if k.Query != k.sourceQuery { // a rewrite changed it, but the cuts are made in the source
-		k.SetQuery(k.sourceQuery)
+	if k.Query != k.cleaner.query { // a rewrite changed it, but the cuts are made in the source
+		k.SetQuery(k.cleaner.query)
 		pairs = k.splitQuery(pairs[:0])
 	}
 	if len(pairs) > 0 {
@@ -129,7 +143,7 @@ func (k *keyer) findNoise(pairs []pair) {
 	}
 	if strings.IndexByte(k.Fragment, '=') > 0 && !strings.Contains(k.Fragment, ":~:") && k.profile != strict && isAllTrackers(k.Fragment[1:]) {
 		k.applyFragmentRules()
-		k.noise.fragment = k.Fragment == ""
+		k.cleaner.fragment = k.Fragment == ""
 	}
 }
 
@@ -145,12 +159,12 @@ func (k *keyer) findNoisyPairs(pairs []pair) {
 			}
 		}
 	}
-	switch asWritten := k.sourceChanges == 0 && !k.MayHold(whatwg.Percent|whatwg.Semicolon); {
+	switch asWritten := k.cleaner.changes == 0 && !k.MayHold(whatwg.Percent|whatwg.Semicolon); {
 	case !found:
 	case asWritten && strings.Count(k.Query, "&") == len(pairs)-1:
-		k.noise.kept, k.noise.hasKept = k.End(appendQuery(k.Begin(), pairs)), true
+		k.cleaner.kept, k.cleaner.hasKept = k.End(appendQuery(k.Begin(), pairs)), true
 	default:
-		k.noise.places = k.removedPlaces(pairs)
+		k.cleaner.places = k.removedPlaces(pairs)
 	}
 }
 
@@ -183,28 +197,28 @@ func givesAccess(scopes []*sites.Scope, p *pair) bool {
 }
 
 func (k *keyer) withoutNoise(link string) string {
-	if k.noise == (noise{}) {
+	if k.cleaner.noise == (noise{}) {
 		return link
 	}
 	address := before(link, '#')
 	fragment := link[len(address):]
 	path := before(address, '?')
 	query := address[len(path):]
-	if k.noise.session {
+	if k.cleaner.session {
 		path = k.withoutSessionIDs(path)
 	}
-	if k.noise.fragment {
+	if k.cleaner.fragment {
 		fragment = ""
 	}
-	if k.noise.hasKept {
-		query = k.noise.kept
+	if k.cleaner.hasKept {
+		query = k.cleaner.kept
 	}
 	b := append(k.Begin(), path...)
-	if k.noise.places == "" {
+	if k.cleaner.places == "" {
 		return k.End(append(append(b, query...), fragment...))
 	}
 	start := len(b)
-	b = appendWithoutPlaces(b, query, k.noise.places)
+	b = appendWithoutPlaces(b, query, k.cleaner.places)
 	// What is left may start with empty pairs, or with the "amp;" of an "&amp;" whose "&" has gone.
 	if left := ascii.View(b[start:]); left != "" {
 		pairs := strings.TrimPrefix(strings.TrimLeft(left[1:], "&"), "amp;")

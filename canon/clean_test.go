@@ -110,6 +110,9 @@ func TestCleanOnRealLinks(t *testing.T) {
 	for _, name := range []string{"access-log", "directory", "feeds", "newsletter", "reddit"} {
 		for _, raw := range corpus(t, "urls-"+name+".txt") {
 			explained := rules.Explain(raw)
+			if key, _ := rules.URL(raw); key != explained.Key {
+				t.Errorf("%q has the key %q, and without shortcuts %q", raw, key, explained.Key)
+			}
 			checkClean(t, rules, raw, explained.Key)
 			used := func(names ...string) bool {
 				return slices.ContainsFunc(explained.Steps, func(step canon.Step) bool { return slices.Contains(names, step.Rule) })

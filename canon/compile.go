@@ -76,7 +76,7 @@ func (s *Spec) compileGeneral() (sites.Site, error) {
 
 // compile compiles all of h but its names.
 func (h *HostSpec) compile() (site sites.Site, err error) {
-	site = sites.Site{HTTPS: h.HTTPS, Publisher: h.Publisher, Replace: h.Replace}
+	site = sites.Site{Exact: h.Exact, HTTPS: h.HTTPS, Publisher: h.Publisher, Replace: h.Replace}
 	if site.Profile, err = choose[sites.Profile]("profile", h.Profile, profileNames); err != nil {
 		return site, err
 	}

@@ -31,9 +31,9 @@ func (k *keyer) lookupOwn(name string) (host *sites.Host, subdomain string) {
 }
 
 // replacement returns the user's entry that replaces known, which may be nil, or else known itself.
-// A wildcard does not replace a host that is known by its full name.
+// An exact entry, such as "*.example.com", does not replace a nearer one, such as "api.example.com".
 func (k *keyer) replacement(known *sites.Host, knownSubdomain string) (host *sites.Host, subdomain string) {
-	if own, subdomain := k.lookupOwn(k.Host); own != nil && own.Site().Replace && (known == nil || knownSubdomain != "" || subdomain == "") {
+	if own, subdomain := k.lookupOwn(k.Host); own != nil && own.Site().Replace && (known == nil || !own.Site().Exact || len(subdomain) <= len(knownSubdomain)) {
 		return own, subdomain
 	}
 	if known != nil && known.Home != known.Pattern {
@@ -54,6 +54,9 @@ func (k *keyer) applyOwnSite(host *sites.Host, subdomain string, pairs []pair) o
 		return redirected
 	}
 	result := k.applyPages(&k.own, &k.rules.general, subdomain, pairs)
+	if k.own.page == nil && k.own.site != nil {
+		k.own.page = k.leftPage
+	}
 	k.unsettled = k.unsettled || k.own.platform != nil
 	return result
 }
@@ -63,6 +66,16 @@ func (k *keyer) applyOwnSite(host *sites.Host, subdomain string, pairs []pair) o
 func (k *keyer) mayMoveTo(name string) bool {
 	host, subdomain := k.lookupOwn(name)
 	return k.own.site == nil || host != nil && host.Site() == k.own.site && !host.Moves(name, subdomain)
+}
+
+// mayLeavePage reports whether a built-in rule may change the path. It may not if that would leave behind a page of the
+// user's that keeps something. A page that only drops goes along, as leftPage.
+func (k *keyer) mayLeavePage(path string, pairs []pair) bool {
+	page := k.own.page
+	if page == nil || page.Keep == nil && page.Only == nil && page.Fragments == 0 {
+		return true
+	}
+	return k.findPage(k.own.site, path, pairs, new(sites.Captures)) == page
 }
 
 // byOwnLists returns Keep, Drop or Undecided. A pair that holds ";", which some servers read as "&", goes only if

@@ -55,6 +55,7 @@ func (l laws) check(t *testing.T, raw string) {
 func checkKey(t *testing.T, rules *canon.Rules, raw string) string {
 	t.Helper()
 	key, err := rules.URL(raw)
+	// Explain takes no shortcut, so this compares each of them with the long way.
 	if explained := rules.Explain(raw); explained.Key != key || err == nil && key != raw && len(explained.Steps) == 0 && !gainsOnlyRoot(raw, key) {
 		t.Fatalf("%s: %q has the key %q, but is explained as %s", rules, raw, key, explained.JSON())
 	}
@@ -121,7 +122,7 @@ func TestLawsOnMutatedURLs(t *testing.T) {
 
 func TestLawsOnRealLinks(t *testing.T) {
 	l := newLaws(t)
-	for i, raw := range corpus(t, "urls-reddit.txt") {
+	for i, raw := range append(corpus(t, "urls-reddit.txt"), corpus(t, "urls-newsletter.txt")...) {
 		if i%10 == 0 {
 			l.check(t, raw)
 		}

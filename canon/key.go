@@ -15,8 +15,12 @@ import (
 type keyer struct {
 	whatwg.Parser
 	rules *Rules
-	layer       // the built-in rules for the URL
-	own   layer // the user's
+	// source is the text that was read or unwrapped last. Going back to it is rare, and cheaper than keeping copies.
+	source checkpoint
+
+	layer                // the built-in rules for the URL
+	own      layer       // the user's
+	leftPage *sites.Page // the user's page that matched before a built-in rewrite
 	// profile is that of the host, and fragments that of the page.
 	profile   sites.Profile
 	fragments sites.FragmentPolicy
@@ -24,14 +28,10 @@ type keyer struct {
 	// went that had decided which page matches. neededGroups has the groups of all such parameters.
 	unsettled    bool
 	neededGroups sites.Outline
-	// source is the text that was parsed last. Going back to it is rare, and cheaper than keeping copies.
-	source checkpoint
-	steps  *[]Step // nil unless explaining
 
-	cleaning      bool          // find the noise in the source, instead of making a key
-	sourceQuery   string        // the query of the source, as parsed
-	sourceChanges whatwg.Change // that parsing made to it
-	noise         noise
+	steps    *[]Step // nil unless explaining
+	cleaning bool    // the rules fill cleaner, instead of making a key
+	cleaner  cleaner
 }
 
 // checkpoint is a URL and how much had been explained when it was read.
@@ -227,7 +227,9 @@ func (k *keyer) tidyPath() {
 	k.set("trailing-slash", &k.Path, path)
 	if k.MayHold(whatwg.Semicolon) {
 		k.dropPathSessions()
-		k.noise.session = k.noise.session || len(k.Path) < len(path)
+		if k.cleaning && len(k.Path) < len(path) {
+			k.cleaner.session = true
+		}
 	}
 }
 
@@ -235,7 +237,10 @@ func (k *keyer) tidyPath() {
 func (k *keyer) parse(url string) Reason {
 	failure := k.Parse(url, nil)
 	if failure == "" {
-		k.source, k.sourceQuery, k.sourceChanges, k.noise = checkpoint{url, k.stepCount()}, k.Query, k.Changes, noise{}
+		k.source, k.leftPage = checkpoint{url, k.stepCount()}, nil
+		if k.cleaning {
+			k.cleaner.start(&k.URL)
+		}
 	}
 	return Reason(failure)
 }

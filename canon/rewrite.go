@@ -21,8 +21,14 @@ func (k *keyer) rewrite(page *sites.Page, isOwn bool, pairs []pair, captures *si
 	path, added := strings.TrimRight(address[len(host):], "/"), strings.TrimPrefix(written[len(address):], "?")
 	host, oldPath := cmp.Or(host, k.Host), strings.TrimRight(k.Path, "/")
 	rest, captured := k.withoutCaptured(page, pairs)
-	if host == k.Host && path == oldPath && added == captured || host != k.Host && !isOwn && !k.mayMoveTo(host) {
+	if host == k.Host && path == oldPath && added == captured {
 		return settled
+	}
+	if !isOwn && k.rules.custom {
+		if host != k.Host && !k.mayMoveTo(host) || !k.mayLeavePage(path, pairs) {
+			return settled
+		}
+		k.leftPage = k.own.page
 	}
 	if added != captured && (captured != "" || path == oldPath) {
 		k.noteChange("site-query", captured, added)

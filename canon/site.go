@@ -85,11 +85,11 @@ func (k *keyer) applyPages(l *layer, general *sites.Site, subdomain string, pair
 	var captures sites.Captures
 	var page *sites.Page
 	if onSite {
-		l.page = k.findPage(l.site, pairs, &captures)
+		l.page = k.findPage(l.site, k.Path, pairs, &captures)
 		page = l.page
 	}
 	if page == nil && onAnyHost {
-		l.platform = k.findPage(general, pairs, &captures)
+		l.platform = k.findPage(general, k.Path, pairs, &captures)
 		page = l.platform
 	}
 	if page == nil {
@@ -116,8 +116,7 @@ func pagesMayMatter(general *sites.Site, pairs []pair) bool {
 	return general.PagesDoMore()
 }
 
-func (k *keyer) findPage(site *sites.Site, pairs []pair, captures *sites.Captures) *sites.Page {
-	path := k.Path
+func (k *keyer) findPage(site *sites.Site, path string, pairs []pair, captures *sites.Captures) *sites.Page {
 	if k.profile == strict {
 		path = strings.TrimRight(path, "/")
 	}
@@ -147,7 +146,8 @@ func meetsNeeds(page *sites.Page, pairs []pair, captures *sites.Captures) bool {
 		for j := range pairs {
 			if p := &pairs[j]; p.hint == need.Hint && p.name == need.Name {
 				count++
-				met = met || !(need.Captures && strings.Contains(p.text, ";")) && need.Accepts(p.value(), captures)
+				inDoubt := need.Captures && strings.Contains(p.text, ";")
+				met = met || !inDoubt && need.Accepts(p.value(), captures)
 			}
 		}
 		if !met || need.Captures && count > 1 {

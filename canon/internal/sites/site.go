@@ -68,8 +68,8 @@ type Site struct {
 	// Unless pagesDoMore, the pages matter only to the parameters that pass listed.
 	pagesDoMore bool
 
-	HTTPS, Publisher, Replace bool
-	Profile                   Profile
+	Exact, HTTPS, Publisher, Replace bool
+	Profile                          Profile
 	Scope
 	listed filter
 }
