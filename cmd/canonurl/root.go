@@ -24,7 +24,7 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "Tables", withExtensionFlag(tableCommands()...)...)
 	addGroup(root, "Files and queries", withExtensionFlag(newImportCommand(), newSQLCommand())...)
 	addGroup(root, "Single URLs", urlCommands()...)
-	addGroup(root, "Learning rules", withExtensionFlag(newRoutesCommand())...)
+	addGroup(root, "Learning rules", withExtensionFlag(newSuggestCommand(), newRoutesCommand())...)
 	return root
 }
 
