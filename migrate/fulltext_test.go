@@ -40,7 +40,7 @@ func TestVirtualTablesFollow(t *testing.T) {
 	const fill = "INSERT INTO notes VALUES (1, 1, 'both'), (2, 2, 'both'), (3, 2, 'moved')"
 	for name, c := range map[string]struct {
 		script, query, merged string
-		refs, notRefs []string
+		refs, notRefs         []string
 	}{
 		"no delete trigger": {script: `CREATE VIRTUAL TABLE v USING fts5(body); INSERT INTO v (rowid, body) SELECT id, 'text ' || id FROM links;
 				CREATE TRIGGER i AFTER INSERT ON links BEGIN INSERT INTO v (rowid, body) VALUES (new.id, 'to be fetched'); END`,

@@ -3,6 +3,7 @@ package migrate_test
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -218,4 +219,32 @@ func answered(key migrate.Key, report migrate.Report) migrate.Key {
 		key = key.With(q.Answers[0])
 	}
 	return key
+}
+
+// pages has pages a and b, and then another spelling of a, whose id is the next to be used again.
+const pages = `CREATE TABLE links (id INTEGER PRIMARY KEY, url TEXT);
+	INSERT INTO links VALUES (1, 'https://example.com/a'), (2, 'https://example.com/b'), (3, 'https://example.com/a/');`
+
+func (db database) merge(key migrate.Key) migrate.Report {
+	db.t.Helper()
+	report, err := migrate.Merge(db.t.Context(), db, key)
+	db.expectSound(err)
+	return report
+}
+
+// asks checks that every verb stops with the same questions, whose suggestions are want, and changes nothing.
+func (db database) asks(key migrate.Key, want string) (report migrate.Report) {
+	db.t.Helper()
+	before := db.dump()
+	for _, call := range []func(context.Context, migrate.DB, migrate.Key) (migrate.Report, error){migrate.Duplicates, migrate.Plan, migrate.Merge, migrate.Apply} {
+		_, err := call(db.t.Context(), db, key)
+		review, ok := errors.AsType[*migrate.ReviewError](err)
+		if !ok {
+			db.t.Fatalf("got the error %v, want the questions %s", err, want)
+		}
+		report = review.Report
+		equal(db.t, suggestions(report), want)
+	}
+	db.expectDump(before)
+	return report
 }

@@ -10,7 +10,7 @@ import (
 func TestChildrenFollowTheSurvivor(t *testing.T) {
 	for name, c := range map[string]struct {
 		script, query, want string
-		refs, notRefs []string
+		refs, notRefs       []string
 	}{
 		"every action": {script: `CREATE TABLE c (a REFERENCES links ON DELETE CASCADE, b REFERENCES LINKS (ID) ON DELETE SET NULL,
 				c REFERENCES links ON DELETE RESTRICT ON UPDATE RESTRICT, d DEFAULT 3 REFERENCES links ON DELETE SET DEFAULT);

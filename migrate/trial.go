@@ -127,6 +127,9 @@ func (c trialCopy) run(ctx context.Context, db DB, key Key, work func(*job) erro
 		return Report{}, err
 	}
 	defer func() {
+		for _, name := range []string{"tables.db", "whole.db"} {
+			_ = os.Remove(filepath.Join(folder, name)) // under Wine, RemoveAll only works on an empty folder
+		}
 		if removal := os.RemoveAll(folder); removal != nil {
 			err = errors.Join(err, removal)
 		}

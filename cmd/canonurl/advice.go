@@ -83,7 +83,7 @@ func describeQuestions(r migrate.Report, result string) string {
 	for _, q := range r.Questions {
 		var answers []string
 		for _, a := range q.Answers {
-			answers = append(answers, answerFlags[a.Field]+" "+shellescape.Quote(a.Value))
+			answers = append(answers, answerFlags[a.Field]+" "+shellWords(a.Value))
 		}
 		if text += "\n- " + safeText(q.Text); len(answers) > 0 {
 			text += "\n    " + safeText(strings.Join(answers, "  or  "))
@@ -122,7 +122,7 @@ func (f *keyFlags) commandLine(verb string, key migrate.Key, more ...string) str
 		}
 	})
 	if verb == "undo" {
-		return shellescape.QuoteCommand(append(words, more...))
+		return shellWords(append(words, more...)...)
 	}
 	if given.Changed("rules") || key.Rules != "" && key.Rules != "default" {
 		add("rules", key.Rules)
@@ -139,5 +139,16 @@ func (f *keyFlags) commandLine(verb string, key migrate.Key, more ...string) str
 	if key.Keep != "" {
 		add("keep", string(key.Keep))
 	}
-	return shellescape.QuoteCommand(append(words, more...))
+	return shellWords(append(words, more...)...)
+}
+
+// shellWords quotes words for a shell. SQL with strings in it reads better between double quotes, where those are safe.
+func shellWords(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = shellescape.Quote(word); strings.Contains(word, "'") && !strings.ContainsAny(word, "\"$`\\!") {
+			quoted[i] = `"` + word + `"`
+		}
+	}
+	return strings.Join(quoted, " ")
 }

@@ -3,7 +3,6 @@ package journal
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
@@ -210,18 +209,4 @@ func (u *undoer) findStrays(e entry, entries []entry) error {
 		}
 	}
 	return nil
-}
-
-// findStillCombined leaves a survivor its combined values while one of its losers is left out.
-func (u *undoer) findStillCombined(e entry, entries []entry) error {
-	var survivors []string
-	for _, losers := range entries {
-		if losers.Action == Archived && losers.table == e.table {
-			survivors = append(survivors, fmt.Sprintf("SELECT _canonurl_survivor FROM %s WHERE %s AND NOT (%s)", losers.From(), losers.all(), losers.rows))
-		}
-	}
-	if e.Action != Combined && e.Action != Summed || len(survivors) == 0 || len(schema.Without(e.table.Key(), e.columns)) > 0 {
-		return nil
-	}
-	return u.find(e, "("+schema.Label(e.table.Key(), Old)+") IN ("+strings.Join(survivors, " UNION ALL ")+")", "''")
 }

@@ -76,6 +76,7 @@ type Step struct {
 type Details struct {
 	Table  string   `json:"table"`
 	Column string   `json:"column"`
+	Per    []string `json:"per,omitempty"`
 	Refs   []string `json:"refs,omitempty"`
 	Rows   int64    `json:"rows,omitempty"` // of an Inserted step
 }
@@ -118,7 +119,8 @@ type Journal struct {
 	key    int64
 	table  *schema.Table
 	column schema.Column // of URLs
-	named  []string      // the references that have no foreign key
+	per    []string
+	named  []string // the references that have no foreign key
 
 	merge, batch int64
 	inserted     []Change // by triggers, in this merge
@@ -129,6 +131,7 @@ type Subject struct {
 	Key    int64 // the id of the key's record, or 0
 	Table  *schema.Table
 	Column schema.Column
+	Per    []string
 	Refs   schema.References
 	// Named holds the text of those of Refs that lead to Table and have no foreign key.
 	Named []string
@@ -136,7 +139,7 @@ type Subject struct {
 
 // Open returns a journal. It reads and writes nothing yet.
 func Open(tx *txn.Tx, sc *schema.Schema, of Subject) *Journal {
-	j := &Journal{tx: tx, schema: sc, refs: of.Refs, key: of.Key, table: of.Table, column: of.Column, named: of.Named}
+	j := &Journal{tx: tx, schema: sc, refs: of.Refs, key: of.Key, table: of.Table, column: of.Column, per: of.Per, named: of.Named}
 	j.Writer = trigger.NewWriter(tx, sc, func(t *schema.Table, rows int64) {
 		j.Change(t).Inserted += rows
 		changeOf(&j.inserted, t).Inserted += rows
@@ -166,6 +169,16 @@ func FollowRename(tx *txn.Tx, sc *schema.Schema, key int64, from, to string) err
 
 // Begin starts a merge.
 func (j *Journal) Begin() (err error) {
+	// Deleted losers must leave no trace in the table's pages, where Forget could not reach it.
+	secure, err := j.tx.Int("PRAGMA main.secure_delete")
+	if err != nil {
+		return err
+	}
+	if secure == 0 {
+		if err := j.tx.Set("main.secure_delete", "FAST"); err != nil {
+			return err
+		}
+	}
 	if err := j.tx.Exec(createSteps); err != nil {
 		return err
 	}
@@ -195,7 +208,7 @@ func (j *Journal) End() error {
 func (j *Journal) newStep(action Action, table, log string) Step {
 	j.batch++
 	return Step{Key: j.key, Merge: j.merge, Batch: j.batch, Action: action, Table: table, Log: log,
-		Details: Details{Table: j.table.Name, Column: j.column.Name, Refs: j.named}}
+		Details: Details{Table: j.table.Name, Column: j.column.Name, Per: j.per, Refs: j.named}}
 }
 
 // Record adds a step that is complete. Undo takes steps in the reverse of this order.

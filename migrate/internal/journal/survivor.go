@@ -3,6 +3,7 @@ package journal
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
@@ -38,47 +39,83 @@ func reusesIDs(t *schema.Table) bool {
 
 func markOf(row string, c schema.Column) string { return "substr(" + schema.Of(row)(0, c) + ", 1, 20)" }
 
-// page is an expression for the key of a URL under the widest rules.
-func page(url string) string { return sqlname.CanonicalURL + "(" + url + ", 'loose')" }
+// losers reports whether an entry holds the losers of the merged table itself.
+func (u *undoer) losers(e entry) bool {
+	return e.Action == Archived && e.table == u.table && schema.Holds(e.columns, u.urlColumn(e).Name)
+}
 
 // findAbandoned finds the losers whose page has been deleted since the merge.
 func (u *undoer) findAbandoned(e entry, entries []entry) error {
-	t, url := e.table, u.urlColumn(e)
-	if e.Action != Archived || t != u.table || !schema.Holds(e.columns, url.Name) {
+	if !u.losers(e) {
 		return nil
 	}
-	parts := sqltext.With{"table": t.Ref(), "url": sqltext.Name(url.Name), "oldURL": "NULL", "mark": "NULL", "sameText": "0", "sameChild": "0",
-		"page": page("other." + sqltext.Name(url.Name)), "oldPage": page(Old(0, url))}
+	// The page is also there if it has another id by now, or was added again.
+	t, url := e.table, u.urlColumn(e)
+	was, is := "log."+survivorURL, schema.Of("other")(0, url)
+	if !sqltext.Has(e.names, survivorURL) {
+		was, is = sqlname.CanonicalURL+"("+Old(0, url)+")", sqlname.CanonicalURL+"("+is+")"
+	}
+	for _, name := range e.Details.Per {
+		if c, ok := schema.Lookup(e.columns, name); ok {
+			was, is = was+" || quote("+Old(0, c)+")", is+" || quote("+schema.Of("other")(0, c)+")"
+		}
+	}
+	return u.find(e, sqltext.Fill("CASE WHEN {survives} THEN 0 WHEN {was} IN (SELECT {is} FROM {table} AS other) THEN 0 ELSE 1 END",
+		sqltext.With{"survives": u.survives(e, entries), "was": was, "is": is, "table": t.Ref()}),
+		"'row ' || coalesce(log._canonurl_survivor, 'NULL') || ', into which it was merged, has been deleted or holds another page'")
+}
+
+// survives is the condition that the survivor of the archived row called log is still there under its id.
+func (u *undoer) survives(e entry, entries []entry) string {
+	t, url := e.table, u.urlColumn(e)
+	if len(t.Key()) > 1 {
+		return "log._canonurl_survivor IN (SELECT " + t.Label("survivor") + " FROM " + t.Ref() + " AS survivor)"
+	}
+	// The first release noted neither URL nor mark, so there a row on the loser's host is taken for the survivor.
+	proofs := []string{fmt.Sprintf("%s(%s, 'host') = %[1]s(%[3]s, 'host')", sqlname.URLPart, schema.Of("survivor")(0, url), Old(0, url))}
 	if sqltext.Has(e.names, survivorURL) {
-		parts["oldURL"], parts["mark"] = "log."+survivorURL, "log."+survivorMark
 		texts := slices.DeleteFunc(t.Writable(), func(c schema.Column) bool { return c.Affinity() != "TEXT" })
-		parts["sameText"] = "log." + survivorMark + " IN (" + sqltext.Join(texts, ", ", func(_ int, c schema.Column) string { return markOf("survivor", c) }) + ")"
+		proofs = []string{schema.Of("survivor")(0, url) + " = log." + survivorURL, "log." + survivorURL + " IS NULL AND " + proofs[0],
+			"log." + survivorMark + " IN (''" + sqltext.Join(texts, "", func(_ int, c schema.Column) string { return ", " + markOf("survivor", c) }) + ")"}
+	}
+	// So is a row that still has one of the children which it was given.
+	for _, moves := range entries {
+		if moves.Action == Repointed && len(moves.moved) == 1 && len(schema.Without(moves.table.ID, moves.columns)) == 0 &&
+			len(u.refs.To(t).Through(moves.table, moves.moved[0].Name)) > 0 {
+			proofs = append(proofs, sqltext.Fill(`log._canonurl_survivor IN (SELECT log.{new} FROM {log} CROSS JOIN {child} AS child ON {match}
+      WHERE {all} AND log._canonurl_sample <> '' AND log._canonurl_sample = {sample})`, sqltext.With{
+				"new": NewName(moves.moved[0]), "log": moves.From(), "child": moves.table.Ref(), "all": moves.all(), "sample": u.sample(moves.table),
+				"match": schema.Match("child", schema.Union(moves.table.ID, moves.moved), "=", New(moves.moved))}))
+		}
 	}
 	if !reusesIDs(t) {
-		parts["mark"] = "''"
+		proofs = []string{"1"}
 	}
-	// The first release noted neither, so there a row on the loser's host is taken for the survivor.
-	parts["sameHost"] = fmt.Sprintf("%s(survivor.%s, 'host') = %[1]s(%[3]s, 'host')", sqlname.URLPart, parts["url"], Old(0, url))
-	for _, moves := range entries {
-		if moves.Action != Repointed || len(moves.moved) != 1 || len(schema.Without(moves.table.ID, moves.columns)) > 0 ||
-			len(u.refs.To(t).Through(moves.table, moves.moved[0].Name)) == 0 {
+	return sqltext.Fill("EXISTS (SELECT 1 FROM {table} AS survivor WHERE survivor.{key} = log._canonurl_survivor AND ({proof}))",
+		sqltext.With{"table": t.Ref(), "key": schema.Names("", t.Key()), "proof": strings.Join(proofs, " OR ")})
+}
+
+// settleCombined leaves a survivor its combined values while one of its losers is left out,
+// and keeps undo from taking them from another row that has its id by now.
+func (u *undoer) settleCombined(e entry, entries []entry) error {
+	if e.Action != Combined && e.Action != Summed || len(schema.Without(e.table.Key(), e.columns)) > 0 {
+		return nil
+	}
+	for _, losers := range entries {
+		if losers.Action != Archived || losers.table != e.table {
 			continue
 		}
-		parts["sameChild"] = sqltext.Fill(`{others} OR log._canonurl_survivor IN (SELECT log.{new} FROM {log} CROSS JOIN {child} AS child ON {match}
-      WHERE {all} AND log._canonurl_sample <> '' AND log._canonurl_sample = {sample})`, sqltext.With{
-			"others": parts["sameChild"], "new": NewName(moves.moved[0]), "log": moves.From(), "child": moves.table.Ref(), "all": moves.all(), "sample": u.sample(moves.table),
-			"match": schema.Match("child", schema.Union(moves.table.ID, moves.moved), "=", New(moves.moved))})
+		isSurvivor := func(where string) string {
+			return fmt.Sprintf("(%s) IN (SELECT _canonurl_survivor FROM %s WHERE %s AND %s)", schema.Label(e.table.Key(), Old), losers.From(), losers.all(), where)
+		}
+		if err := u.find(e, isSurvivor("NOT ("+losers.rows+")"), "''"); err != nil {
+			return err
+		}
+		if u.losers(losers) && !e.table.HiddenRowid() {
+			if err := u.tx.Exec("DELETE FROM " + e.From() + " WHERE " + e.rows + " AND " + isSurvivor("NOT "+u.survives(losers, entries))); err != nil {
+				return err
+			}
+		}
 	}
-	if key := t.Key(); len(key) == 1 {
-		parts["key"] = sqltext.Name(key[0].Name)
-		parts["survives"] = sqltext.Fill(`EXISTS (SELECT 1 FROM {table} AS survivor WHERE survivor.{key} = log._canonurl_survivor
-    AND (survivor.{url} = {oldURL} OR {mark} = '' OR {sameText} OR {oldURL} IS NULL AND {sameHost} OR {sameChild}))`, parts)
-	} else {
-		parts["survives"] = "log._canonurl_survivor IN (SELECT " + t.Label("survivor") + " FROM " + t.Ref() + " AS survivor)"
-	}
-	// The page is also there if it has another id by now, or was added again.
-	return u.find(e, sqltext.Fill(`CASE WHEN {survives} THEN 0
-  WHEN {oldURL} IN (SELECT {url} FROM {table}) THEN 0
-  WHEN {oldPage} IN (SELECT {page} FROM {table} AS other) THEN 0 ELSE 1 END`, parts),
-		"'row ' || coalesce(log._canonurl_survivor, 'NULL') || ', into which it was merged, has been deleted or holds another page'")
+	return nil
 }

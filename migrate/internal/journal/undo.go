@@ -205,7 +205,7 @@ func (u *undoer) undoEntry(e entry, entries []entry) error {
 	if len(e.moved) == 0 { // the column has been dropped
 		return nil
 	}
-	if err := u.findStillCombined(e, entries); err != nil {
+	if err := u.settleCombined(e, entries); err != nil {
 		return err
 	}
 	return u.moveBack(e)
@@ -257,7 +257,7 @@ func (u *undoer) finishEntry(e entry) (left bool, err error) {
 		change := u.Change(e.table)
 		change.LeftOut, change.Archive = change.LeftOut+rows, e.Log
 	}
-	details, err := json.Marshal(Details{Table: u.table.Name, Column: u.urlColumn(e).Name, Refs: u.named})
+	details, err := json.Marshal(Details{Table: u.table.Name, Column: u.urlColumn(e).Name, Per: e.Details.Per, Refs: u.named})
 	if err != nil {
 		return false, err
 	}

@@ -160,7 +160,7 @@ item AS (
     WHEN element.type IN ('array', 'object') THEN element.value ELSE json_quote(element.atom) END
   FROM member, json_each(iif(is_array, member.value, '[]')) AS element),
 once AS (SELECT item, json, min(place) AS first_place FROM item GROUP BY json ORDER BY min((place << 24) + turn)),
-style AS (SELECT max(is_array) AS is_json, {separator} || iif(max(instr(value, {separator} || ' ')), ' ', '') AS between_items,
+style AS (SELECT max(is_array) AS is_json, {separator} || iif({separator} <> ' ' AND max(instr(value, {separator} || ' ')), ' ', '') AS between_items,
   iif(min(instr(value, {separator}) = 1 AND substr(value, -length({separator})) = {separator}), {separator}, '') AS around FROM member)
 SELECT iif(is_json, '[' || (SELECT group_concat(json, ',') FROM once) || ']', around || (SELECT group_concat(item, between_items) FROM once) || around)
 FROM style WHERE (SELECT max(first_place) FROM once) > (SELECT min(place) FROM {group})`, parts)

@@ -84,7 +84,10 @@ func notDeleted(c schema.Column) string {
 	if words.Any("at on date time") && c.Default == "" {
 		return name + " IS NULL"
 	}
-	return "coalesce(" + name + ", 0) IN (0, '', '0', 'f', 'false')"
+	if sqltext.Has([]string{"'f'", "'false'", "''", "'N'", "'no'"}, c.Default) {
+		return name + " = " + c.Default
+	}
+	return "NOT coalesce(" + name + ", 0)"
 }
 
 // owners finds the columns that say whose a row is. Failing those, it finds the references to tables that have an owner.

@@ -1,0 +1,177 @@
+package migrate_test
+
+import (
+	"testing"
+
+	"github.com/canonurl/canonurl/migrate"
+)
+
+func TestScopeIsAskedOfAnEmptyTable(t *testing.T) {
+	for name, c := range map[string]struct{ schema, want string }{
+		"unique with another column": {"CREATE TABLE links (id INTEGER PRIMARY KEY, feed INT, url, UNIQUE (feed, url))", "Per feed"},
+		"a primary key":              {"CREATE TABLE links (url, day, PRIMARY KEY (url, day)) WITHOUT ROWID", "Per day"},
+		"unique by a hash":           {"CREATE TABLE links (url, hashed_url, list, UNIQUE (list, hashed_url))", "Per list"},
+		"unique where":               {"CREATE TABLE links (url, gone); CREATE UNIQUE INDEX live ON links (url) WHERE gone IS NULL", "Where gone IS NULL"},
+		"an owner by name":           {"CREATE TABLE links (url, userId, TenantID, account)", "Per userId; Per TenantID; Per account"},
+		"an owner by foreign key":    {"CREATE TABLE auth_user (id INTEGER PRIMARY KEY); CREATE TABLE links (url, author REFERENCES auth_user)", "Per author"},
+		"a parent's owner":           {"CREATE TABLE feeds (id INTEGER PRIMARY KEY, user_id); CREATE TABLE links (url, feed_id)", "Per feed_id"},
+		"all at once":                {"CREATE TABLE links (url, user_id, deleted_at, UNIQUE (user_id, url))", "Per user_id; Where deleted_at IS NULL"},
+		"a deleted flag":             {"CREATE TABLE links (url, is_deleted DEFAULT 0)", "Where NOT coalesce(is_deleted, 0)"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := newDatabase(t, c.schema)
+			report := db.asks(plain, c.want)
+			_, err := migrate.Script(t.Context(), db, plain)
+			expectError(t, err, "needs answers")
+			db.apply(answered(plain, report))
+		})
+	}
+}
+
+func TestOrdinaryColumnsAreNotAskedAbout(t *testing.T) {
+	newDatabase(t, `CREATE TABLE folders (id INTEGER PRIMARY KEY, title);
+		CREATE TABLE links (id INTEGER PRIMARY KEY, url TEXT UNIQUE, author TEXT, user_agent, user_count, is_archived, modified_by_user_id,
+			folder_id REFERENCES folders, position, rating, guid UNIQUE);
+		INSERT INTO links (url, position, rating) VALUES ('https://example.com/a', 3, 3), ('https://example.com/b', 2, 1), ('https://example.com/a/', 1, 3);
+		CREATE TABLE tags (id INTEGER PRIMARY KEY, name, uses, sort_order, parent_id REFERENCES tags);
+		CREATE TABLE link_tags (id INTEGER PRIMARY KEY, link_id REFERENCES links, tag_id);
+		CREATE TABLE settings (name, value, volume); CREATE TABLE photos (id INTEGER PRIMARY KEY, url, width);
+		CREATE TABLE comments (object_type, object_id);
+		INSERT INTO tags VALUES (3, 'go', 3, 3, 3); INSERT INTO link_tags VALUES (3, 3, 3); INSERT INTO settings VALUES ('level', 3, 3);
+		INSERT INTO photos VALUES (3, 'https://example.com/photo.png', 3); INSERT INTO comments VALUES ('photo', 3)`).apply(keepFirst)
+}
+
+func TestOwnersKeepTheirRows(t *testing.T) {
+	db := newDatabase(t, `CREATE TABLE links (id INTEGER PRIMARY KEY, user_id, url, deleted_at, UNIQUE (user_id, url));
+		CREATE TABLE notes (link REFERENCES links);
+		INSERT INTO links VALUES (1, 1, 'https://a.com/x#top', '2020'), (2, 1, 'https://a.com/x', NULL), (3, 2, 'https://a.com/x', NULL);
+		INSERT INTO notes VALUES (3)`)
+	key := answered(keepFirst, db.asks(keepFirst, "Per user_id; Where deleted_at IS NULL"))
+	db.apply(key)
+	db.exec("INSERT OR IGNORE INTO links (user_id, url) VALUES (3, 'https://a.com/x')")
+	db.expect("SELECT count(*), link FROM links, notes", "4|3")
+
+	key.Per, key.Across = nil, []string{"user_id"}
+	equal(t, db.apply(key).Duplicates, 2)
+	key.Across, key.Rules = nil, "loose"
+	equal(t, db.apply(key).Outcome, migrate.Renewed) // an installed scope is not asked about again
+}
+
+func TestUndeclaredReferences(t *testing.T) {
+	const many = `WITH RECURSIVE n(i) AS (SELECT 4 UNION ALL SELECT i + 1 FROM n WHERE i < 40) INSERT INTO links SELECT i, 'https://example.com/' || i FROM n;`
+	for name, c := range map[string]struct{ script, want, query, merged string }{
+		"by name": {"CREATE TABLE notes (link_id INT, LinkID, fk_link); INSERT INTO notes VALUES (3, 3, 3)",
+			"Refs notes.link_id; Refs notes.LinkID; Refs notes.fk_link", "SELECT * FROM notes", "1|1|1"},
+		"named fk": {"CREATE TABLE marks (id INTEGER PRIMARY KEY, type, fk, position); INSERT INTO marks VALUES (3, 3, 3, 3)",
+			"Refs marks.fk", "SELECT * FROM marks", "3|3|1|3"},
+		"by value": {many + "CREATE TABLE quotes (about); INSERT INTO quotes SELECT id FROM links WHERE id % 3 = 0",
+			"Refs quotes.about", "SELECT min(about) FROM quotes", "1"},
+		"a parent": {"ALTER TABLE links ADD parent_id; UPDATE links SET parent_id = 3 WHERE id = 2",
+			"Refs links.parent_id", "SELECT parent_id FROM links WHERE id = 2", "1"},
+		"a URL": {"CREATE TABLE notes (link_url, x); INSERT INTO notes VALUES ('https://example.com/a/', 'https://example.com/a/')",
+			"Refs notes.link_url=url; Refs notes.x=url", "SELECT link_url FROM notes", "https://example.com/a"},
+		"another unique column": {"ALTER TABLE links ADD guid; UPDATE links SET guid = 'g' || id; CREATE TABLE stars (link_guid); INSERT INTO stars VALUES ('g3')",
+			"Refs stars.link_guid=guid", "SELECT * FROM stars", "g1"},
+		"more columns": {"CREATE TABLE link_content (id INTEGER PRIMARY KEY, body); INSERT INTO link_content VALUES (3, 'saved')",
+			"Refs link_content.id", "SELECT * FROM link_content", "1|saved"},
+		"a polymorphic pair": {"CREATE TABLE comments (object_type, object_id); INSERT INTO comments VALUES ('link', 3), ('photo', 3)",
+			"Refs comments.object_id WHERE object_type = 'link'", "SELECT * FROM comments", "link|1 photo|3"},
+		"Rails": {"CREATE TABLE taggings (taggable_type, taggable_id, UNIQUE (taggable_type, taggable_id)); INSERT INTO taggings VALUES ('Link', 1), ('Link', 3), ('Post', 3)",
+			"Refs taggings.taggable_id WHERE taggable_type = 'Link'", "SELECT * FROM taggings", "Link|1 Post|3"},
+		"Django": {`CREATE TABLE django_content_type (id INTEGER PRIMARY KEY, model); INSERT INTO django_content_type VALUES (7, 'link'), (8, 'user');
+			CREATE TABLE django_admin_log (object_id TEXT, content_type_id REFERENCES django_content_type); INSERT INTO django_admin_log VALUES (3, 7), (3, 8)`,
+			"Refs django_admin_log.object_id WHERE content_type_id IN (SELECT id FROM django_content_type WHERE model = 'link')", "SELECT * FROM django_admin_log", "1|7 3|8"},
+		"a full-text column": {"CREATE VIRTUAL TABLE search USING fts5(link_id UNINDEXED, body); INSERT INTO search VALUES (3, 'saved')",
+			"Refs search.link_id", "SELECT link_id FROM search('saved')", "1"},
+		"a contentless index": {"CREATE VIRTUAL TABLE search USING fts5(body, content=''); INSERT INTO search (rowid, body) VALUES (3, 'saved')",
+			"NotRefs search.rowid", "SELECT count(*) FROM links", "2"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := newDatabase(t, pages+c.script)
+			before := db.dump()
+			key := answered(keepFirst, db.asks(keepFirst, c.want))
+			db.merge(key)
+			db.expect(c.query, c.merged)
+			db.undo(plain)
+			db.expectDump(before)
+			db.merge(migrate.Key{Table: "links", Keep: "first", NotRefs: []string{"*"}})
+		})
+	}
+}
+
+func TestAReferenceFollowsItsRowToANewID(t *testing.T) {
+	db := newDatabase(t, pages+"CREATE TABLE comments (kind, object_id); INSERT INTO comments VALUES ('link', 3), ('photo', 3)")
+	db.merge(migrate.Key{Table: "links", Keep: "first", Refs: []string{"comments.object_id where kind = 'link'"}})
+	db.exec("INSERT INTO links (url) VALUES ('https://example.com/new')")
+	db.undo(plain)
+	db.expect("SELECT kind, object_id FROM comments", "link|4 photo|3")
+	db.expect("SELECT url FROM links WHERE id = 4", "https://example.com/a/")
+}
+
+func TestAMergeMakesNoNewCycle(t *testing.T) {
+	const parents = pages + "ALTER TABLE links ADD next REFERENCES links;"
+	keepLast := migrate.Key{Table: "links", Keep: migrate.KeepLast}
+	newDatabase(t, parents+"UPDATE links SET next = nullif(id - 1, 0)").asks(keepLast, "outcome")
+	newDatabase(t, pages+"CREATE TABLE redirects (a UNIQUE REFERENCES links, b REFERENCES links); INSERT INTO redirects VALUES (1, 3)").asks(keepFirst, "outcome")
+
+	for script, want := range map[string]string{
+		"UPDATE links SET next = 3 WHERE id = 1":                                         "<nil>",
+		"UPDATE links SET next = 3 WHERE id = 1; UPDATE links SET next = 2 WHERE id = 3": "2",
+	} {
+		db := newDatabase(t, parents+script)
+		before := db.dump()
+		db.apply(keepFirst)
+		db.expect("SELECT next FROM links WHERE id = 1", want)
+		db.undo(plain)
+		db.expectDump(before)
+	}
+}
+
+func TestForeignKeysCompareAsSQLiteDoes(t *testing.T) {
+	for name, c := range map[string]struct{ columns, survivor, loser, child string }{
+		"the key's collation": {"id TEXT, url, PRIMARY KEY (id COLLATE NOCASE)", "'a'", "'b'", "'B'"},
+		"ANY outside STRICT":  {"id ANY PRIMARY KEY, url", "1", "2", "'2'"},
+		"two collations":      {"id TEXT COLLATE BINARY COLLATE NOCASE PRIMARY KEY, url", "'a'", "'b'", "'B'"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := newDatabase(t, "CREATE TABLE links ("+c.columns+"); CREATE TABLE notes (link REFERENCES links);"+
+				"INSERT INTO links VALUES ("+c.survivor+", 'https://a.com/x'), ("+c.loser+", 'https://a.com/x/'); INSERT INTO notes VALUES ("+c.child+")")
+			before := db.dump()
+			db.apply(keepFirst)
+			db.expect("SELECT quote(link) FROM notes", c.survivor)
+			db.undo(plain)
+			db.expectDump(before)
+		})
+	}
+	newDatabase(t, pages+`CREATE TABLE history (link REFERENCES links);
+		CREATE TRIGGER d AFTER DELETE ON links BEGIN INSERT INTO history VALUES (old.id); END`).asks(keepFirst, "outcome")
+}
+
+func TestAProgramStillStartsWhenItsHeldRowsRaiseQuestions(t *testing.T) {
+	db := newDatabase(t, pages+"CREATE TABLE notes (link_id); INSERT INTO notes VALUES (3)")
+	db.through(earlierRelease, "").apply(keepFirst)
+	for range 2 {
+		report := db.apply(keepFirst)
+		equal(t, report.Held, 1)
+		equal(t, suggestions(report), "Refs notes.link_id")
+	}
+	equal(t, db.apply(keepFirst.With(migrate.Answer{Field: migrate.FieldRefs, Value: "notes.link_id"})).Held, 0)
+	db.expect("SELECT * FROM notes", "1")
+}
+
+func TestBadOptions(t *testing.T) {
+	db := newDatabase(t, pages+"ALTER TABLE links ADD title; UPDATE links SET title = 'text'; CREATE TABLE notes (link REFERENCES links, kind)")
+	for want, key := range map[string]migrate.Key{
+		"no column owner":          {Across: []string{"owner"}},
+		"no such table or table.":  {NotRefs: []string{"notes.lnk"}},
+		"no such column: knd":      {Refs: []string{`notes.link WHERE "knd" = 1`}},
+		"not an SQL expression":    {Refs: []string{"notes.link WHERE 1); DROP TABLE notes; --"}},
+		"is none of fill":          {Combine: map[string]migrate.Rule{"title": "average"}},
+		"no such column to write":  {Combine: map[string]migrate.Rule{"titel": migrate.Fill}},
+		"the column identifies":    {Combine: map[string]migrate.Rule{"url": migrate.Max}},
+		"sum does not work for a ": {Combine: map[string]migrate.Rule{"title": migrate.Sum}},
+	} {
+		key.Table, key.Keep = "links", "first"
+		db.refuses(key, want)
+	}
+}
