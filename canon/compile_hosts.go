@@ -99,21 +99,24 @@ func (h *HostSpec) appendHosts(hosts []sites.Host, entry *sites.Entry) ([]sites.
 	if err != nil {
 		return nil, err
 	}
-	aliases := hosts[start:]
+	wildAliases := map[string]bool{}
+	for _, alias := range hosts[start:] {
+		if parent := strings.TrimLeft(alias.Pattern, "*"); parent != alias.Pattern && !h.Exact {
+			wildAliases[parent] = true
+		}
+	}
 	for _, pattern := range append([]string{entry.Name}, h.Also...) {
 		names, err := sites.Alternatives(pattern)
 		if err != nil {
 			return nil, err
 		}
 		for _, name := range names {
-			if !h.Exact {
-				subdomains := "**." + strings.TrimLeft(name, "*.")
-				isAlias := func(alias sites.Host) bool { return alias.Pattern == subdomains || alias.Pattern == subdomains[1:] }
-				if name[0] == '*' {
-					name = subdomains
-				} else if !slices.ContainsFunc(aliases, isAlias) {
-					hosts = append(hosts, sites.Host{Entry: entry, Pattern: subdomains})
-				}
+			switch {
+			case h.Exact:
+			case name[0] == '*':
+				name = "**" + strings.TrimLeft(name, "*")
+			case !wildAliases["."+name]:
+				hosts = append(hosts, sites.Host{Entry: entry, Pattern: "**." + name})
 			}
 			host := sites.Host{Entry: entry, Pattern: name, WWW: h.WWW}
 			if h.WWW {
@@ -126,6 +129,8 @@ func (h *HostSpec) appendHosts(hosts []sites.Host, entry *sites.Entry) ([]sites.
 }
 
 func (h *HostSpec) appendAliases(hosts []sites.Host, entry *sites.Entry) ([]sites.Host, error) {
+	const maxAliases = 10_000
+	start := len(hosts)
 	before, choices, after, hasChoices := sites.CutAlternatives(entry.Name)
 	if !hasChoices {
 		choices = []string{""}
@@ -139,6 +144,9 @@ func (h *HostSpec) appendAliases(hosts []sites.Host, entry *sites.Entry) ([]site
 			names, err := sites.Alternatives(strings.ReplaceAll(pattern, sameAlternative, choice))
 			if err != nil {
 				return nil, err
+			}
+			if len(hosts)-start+len(names) > maxAliases {
+				return nil, fmt.Errorf("more than %d aliases", maxAliases)
 			}
 			for _, name := range names {
 				if name == "" || home[0] == '*' && name[0] != '*' {

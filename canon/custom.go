@@ -140,4 +140,9 @@ func (k *keyer) dropOwnPairs(pairs []pair) {
 		}
 	}
 	k.Query = k.withoutPlaces(k.Query, k.removedPlaces(pairs))
+	if k.Query != "" && f.byOwnLists(&pair{}) == sites.Drop { // an "only" list lacks the empty pair too
+		query := k.Query
+		k.setQuery(strings.Join(strings.FieldsFunc(query[1:], func(r rune) bool { return r == '&' }), "&"), "")
+		k.noteChange("custom", query, k.Query)
+	}
 }

@@ -27,6 +27,12 @@ func TestCustomLists(t *testing.T) {
 	})
 }
 
+func TestStrictProfileWithOnly(t *testing.T) {
+	checkKeys(t, `{"profile":"strict","hosts":{"example.com":{"only":["z","a"]}}}`, [][2]string{
+		{"https://example.com/?z=%2f&&b=1&amp;b=2&a", "https://example.com/?z=%2F&amp;b=2&a"},
+	})
+}
+
 func TestHostListsAreNotLeftBehind(t *testing.T) {
 	checkKeys(t, `{"profile":"loose","hosts":{"m.example.com":{"keep":["source"]},"youtube.com":{"keep":["t"]}}}`, [][2]string{
 		{"https://m.example.com/a?source=1", same},
@@ -197,7 +203,7 @@ func TestBadRules(t *testing.T) {
 		`{"pages":[{"path":["/{a}"],"to":"/{a}{a}{a}"}]}`:                         "more than twice",
 		`{"pages":[{"path":["/a"],"to":"https://a.com/"}]}`:                       "no scheme",
 		`{"pages":[{"path":["/a"],"target":["u"],"encoding":"hex"}]}`:             "unknown encoding",
-		`{"pages":[{"path":["/` + strings.Repeat("(a|b)", 40) + `"]}]}`:           "more than 1000 alternatives",
+		`{"pages":[{"path":["/` + strings.Repeat("(a|b)", 40) + `"]}]}`:           "too many alternatives",
 		"{\n\"drop\":[],\n}":                                                      "line 3",
 		"lose":                                                                    `unknown profile "lose"`,
 		`{"dorp":["a"]}`:                                                          `unknown field "dorp"`,

@@ -68,7 +68,12 @@ func NewPage(paths, needs []string, spell func(string) string) (*Page, error) {
 	return page, nil
 }
 
+const maxPathPattern = 2048
+
 func (p *Page) addPath(pattern string, spell func(string) string) error {
+	if len(pattern) > maxPathPattern {
+		return fmt.Errorf("longer than %d bytes", maxPathPattern)
+	}
 	paths, err := Alternatives(pattern)
 	if err != nil {
 		return err
@@ -145,42 +150,3 @@ func (p *Page) Wrap(target []string, encoding string) (err error) {
 	return err
 }
 
-// maxAlternatives bounds the work that one pattern can ask for.
-const maxAlternatives = 1000
-
-// Alternatives spells out each "(a|b)" of pattern. Parentheses without a "|" are ordinary text.
-func Alternatives(pattern string) ([]string, error) {
-	starts := []string{""}
-	for {
-		before, choices, after, found := CutAlternatives(pattern)
-		if !found {
-			for i := range starts {
-				starts[i] += pattern
-			}
-			return starts, nil
-		}
-		if len(starts)*len(choices) > maxAlternatives {
-			return nil, fmt.Errorf("more than %d alternatives", maxAlternatives)
-		}
-		longer := make([]string, 0, len(starts)*len(choices))
-		for _, start := range starts {
-			for _, choice := range choices {
-				longer = append(longer, start+before+choice)
-			}
-		}
-		starts, pattern = longer, after
-	}
-}
-
-// CutAlternatives slices pattern around its first "(a|b)".
-func CutAlternatives(pattern string) (before string, choices []string, after string, found bool) {
-	bar := strings.IndexByte(pattern, '|')
-	if bar < 0 {
-		return pattern, nil, "", false
-	}
-	open, length := strings.LastIndexByte(pattern[:bar], '('), strings.IndexByte(pattern[bar:], ')')
-	if open < 0 || length < 0 {
-		return pattern, nil, "", false
-	}
-	return pattern[:open], strings.Split(pattern[open+1:bar+length], "|"), pattern[bar+length+1:], true
-}
