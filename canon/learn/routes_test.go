@@ -83,6 +83,10 @@ func TestRoutes(t *testing.T) {
 			[][]string{zipf(200, "/NAME", "/NAME/likes"), expand(30, "/login")},
 			[]string{"/login", "/{name}", "/{name}/likes"},
 		},
+		"many pages among names": {
+			[][]string{expand(100, "/NAME7NUMBER"), under("/WORD", "careers shop"), slices.Repeat(under("/WORD", "gallery press team testimonials"), 9)},
+			[]string{"/careers", "/gallery", "/press", "/shop", "/team", "/testimonials", "/{name}"},
+		},
 		"each host has its own": {
 			[][]string{expand(40, "https://a.example/tags/NAME", "http://b.example:8080/tags/all", "http://wiki/page/NAME", "http://*.example/a/NAME")},
 			[]string{"a.example/tags/{name}", "//wiki/page/{name}"},
@@ -112,8 +116,12 @@ func TestRoutes(t *testing.T) {
 			[]string{"/teams/{id}/boards/{name}", "/teams/{id}/channels/{name}", "/teams/{id}/labels/{name}", "/teams/{id}/members/{name}"},
 		},
 		"two names in a row, of which one pair dominates": {
-			[][]string{expand(300, "/v1/models/meta/llama"), expand(10, "/v1/models/NAME/xNAME"), {"/v1/models/search"}},
+			[][]string{expand(300, "/v1/models/meta/llama"), expand(5, "/v1/models/NAME/xNAME"), {"/v1/models/search"}},
 			[]string{"/v1/models/{name}/{name}"},
+		},
+		"names under one owner": {
+			[][]string{expand(7, "/v1/models/zeta/NAME", "/v1/models/zeta/NAME/versions")},
+			[]string{"/v1/models/zeta/{name}", "/v1/models/zeta/{name}/versions"},
 		},
 		"a name before an id": {
 			[][]string{expand(20, "/NAME/NUMBER"), expand(9, "/posts/NUMBER", "/about")},

@@ -54,6 +54,9 @@ func (n *Node) variablesInARow() int {
 	return count
 }
 
+// tellingFit is more than siblings reach by all ending there or all having an id next.
+const tellingFit = 2.2
+
 // witnessWeights is how much a sibling of each look says about what follows a value.
 var witnessWeights = [looks]float64{reserved: 0.01, common: 0.1, rare: 0.2, unknown: 0.7, odd: 1, masked: 3}
 
@@ -82,4 +85,14 @@ func fitBranches(siblings []sibling) {
 		}
 		siblings[i].fit = math.Exp(logFit)
 	}
+}
+
+// leadsToFewNames reports whether only names follow n, with so many hits each. A fixed word would lead to more of them.
+func (n *Node) leadsToFewNames(hitsEach int) bool {
+	for _, child := range n.children {
+		if child.look != unknown && child.look != odd {
+			return false
+		}
+	}
+	return len(n.children) > 0 && n.hits >= hitsEach*len(n.children)
 }

@@ -46,7 +46,7 @@ func (p *position) evidenceOfNumber(h hypothesis) float64 {
 // evidenceOfBranches speaks for names if the same branches follow the siblings. Fixed words run parallel too, as
 // collections are each followed by an id. So only on a web site, and for a telling branch, does each sibling add to it.
 func (p *position) evidenceOfBranches(h hypothesis) float64 {
-	const mostAlike, bestFit, tellingFit = 4, 6, 2.2
+	const mostAlike, bestFit = 4, 6
 	if !h.hasNames() {
 		return 0
 	}

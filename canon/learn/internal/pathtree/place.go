@@ -9,9 +9,10 @@ import (
 
 // place is where in a path some siblings stand. The zero place is the root of a web site.
 type place struct {
-	follows   predecessor
-	variables int  // how many in a row come just before
-	isInAPI   bool // by its host, an API's root, or a fixed word after a variable
+	follows      predecessor
+	variables    int  // how many in a row come just before
+	followsOwner bool // whether what comes before is a plural and then an unknown word, which counts as the plural
+	isInAPI      bool // by its host, an API's root, or a fixed word after a variable
 
 	// Whether the nearest fixed word above is one that routes are known to have, and is written with capitals.
 	isEnglish, hasCapitals bool
@@ -44,12 +45,17 @@ func (p place) after(s segment) place {
 	switch {
 	case ids.IsAPIRoot(s.text):
 		return place{follows: apiRoot, isInAPI: true, isEnglish: p.isEnglish}
+	case p.follows == plural && p.isEnglish && s.look >= unknown && !p.followsOwner:
+		// This may be a name that was seen too seldom to join, as in /repos/OWNER/NAME.
+		p.followsOwner = true
+		return p
 	case s.isPlural:
 		p.follows = plural
 	default:
 		p.follows = word
 	}
 	p.isInAPI = p.isInAPI || p.variables > 0 && !p.isDated()
+	p.followsOwner = false
 	p.variables, p.isEnglish, p.hasCapitals = 0, s.look < unknown, ascii.Upper.Any(s.text)
 	return p
 }

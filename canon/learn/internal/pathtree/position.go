@@ -2,7 +2,6 @@ package pathtree
 
 import (
 	"math"
-	"slices"
 
 	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
@@ -86,9 +85,9 @@ func pool(parallel []*position) {
 func (p *position) values() (values []sibling) {
 	const sure = 0.85
 	posterior := p.prior.times(p.likelihood).normalised()
-	medianHits := p.medianHits()
+	use := p.use()
 	for _, s := range p.siblings {
-		odds := p.oddsFromUse(s, medianHits)
+		odds := p.oddsAtRoot(s) * p.oddsFromUse(s, use)
 		var chance float64
 		for i, h := range hypotheses {
 			asFixed, asValue := h.chances(s.segment)
@@ -99,32 +98,4 @@ func (p *position) values() (values []sibling) {
 		}
 	}
 	return values
-}
-
-func (p *position) medianHits() int {
-	hits := make([]int, len(p.siblings))
-	for i, s := range p.siblings {
-		hits[i] = s.hits
-	}
-	slices.Sort(hits)
-	return hits[len(hits)/2]
-}
-
-// oddsFromUse returns the odds that a value, rather than a fixed word, is used as s is.
-func (p *position) oddsFromUse(s sibling, medianHits int) float64 {
-	const (
-		ofSources = 20
-		busy      = 5 // times the median
-	)
-	switch times := float64(s.hits) / float64(medianHits); {
-	case s.look == reserved:
-		return 0
-	case s.sources >= minSources && s.sources*ofSources >= p.sources: // as "posts" follows many users
-		return 0.02 * min(s.fit, 1)
-	case times >= busy && s.fit < 1: // so busy a value would have shown the branches of the others
-		return math.Pow(s.fit, min(1+math.Log2(times), 5))
-	case times >= busy && s.look < unknown && len(s.children) == 0:
-		return 0.3 * s.fit
-	}
-	return s.fit
 }

@@ -110,7 +110,7 @@ func lookOfWord(word string) look {
 	switch {
 	case standIns[word]:
 		return odd
-	case ids.IsVersion(word):
+	case pageWords[word] || ids.IsVersion(word):
 		return common
 	case ascii.Digit.Any(word):
 		digits := ascii.Digit.Next(word, 0)

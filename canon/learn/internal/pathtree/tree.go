@@ -5,7 +5,7 @@
 //
 // The judgement is Bayesian. A few hypotheses say what can fill a position (model.go). Their priors depend on its
 // place (place.go) and on the positions parallel to it. The evidence is how its segments are spelled (segment.go),
-// how many they are (evidence.go), and what follows them (branches.go).
+// how many they are (evidence.go), and what follows them (branches.go). Each segment then has its own odds (odds.go).
 package pathtree
 
 import (

@@ -27,6 +27,15 @@ var (
 		static stats status summary support terms trending types
 	`)
 
+	// pageWords are usual in the routes of web sites, but scarce in the APIs and old links that ids counted its words over.
+	pageWords = setOf(`
+		accessibility achievements advertise affiliates appearance badges basket blog careers cart changelog checkout community
+		conditions cookies deals demo developers disclaimer donate enterprise favorites favourites forum gallery gift guides
+		guidelines highlights imprint installation investors legal locator mentions mission newsletter newsroom our partners
+		podcast portfolio press quickstart referrals refunds shipping shop showcase solutions sponsors story studies
+		testimonials tour troubleshooting tutorials volunteer webinars whitepapers wishlist
+	`)
+
 	// standIns are the words of made-up names, and of the values that a faulty client sends.
 	standIns = setOf(`
 		a an bad bar baz bogus does doesnt dont dummy example exist existent existing fake foo incorrect invalid malformed missing

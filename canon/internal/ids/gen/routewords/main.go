@@ -23,7 +23,7 @@ import (
 // How many API providers, or web sites, make a word a rare one and a common one.
 const (
 	rareInAPIs, commonInAPIs   = 2, 5
-	rareInSites, commonInSites = 4, 12
+	rareInSites, commonInSites = 10, 20
 )
 
 // users holds, for each word, who has it in a path.
