@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log"
 	"math/rand/v2"
 	"net"
@@ -149,6 +151,14 @@ func startApacheIndex(t *testing.T) string {
 	for i := range 640 {
 		name := fmt.Sprintf("files/%s/%d/%s-%d.txt", topics[i%16], 2010+i/16%10, topics[random.IntN(len(topics))], i)
 		writeUnder(t, dir, name, strings.Repeat(name+"\n", 1+random.IntN(200)))
+	}
+	// The index shows times and sorts by them.
+	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		changed := time.Unix(1e9+random.Int64N(1e8), 0)
+		return errors.Join(err, os.Chtimes(path, changed, changed))
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 	// Started as root, Apache changes to a user who must be able to reach the files.
 	if err := os.Chmod(filepath.Dir(dir), 0o755); err != nil {
