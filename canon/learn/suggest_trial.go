@@ -222,15 +222,16 @@ func (u use) agree(page row, pair [2]string) {
 func (t *trial) usesOf(a, b keyParts) []use {
 	t.uses, t.changes = t.uses[:0], appendPairChanges(t.changes[:0], a.query, b.query)
 	site := t.sites[t.choice.home(a.host)]
-	find := func(change pairChange, applies func(Rule) bool) {
+	find := func(change pairChange, applies func(Rule) bool) bool {
 		for _, r := range site {
 			if applies(r.Rule) {
 				if !slices.ContainsFunc(t.uses, func(u use) bool { return u.triedRule == r }) {
 					t.uses = append(t.uses, use{r, change})
 				}
-				return
+				return true
 			}
 		}
+		return false
 	}
 	if a.scheme != b.scheme {
 		find(pairChange{a.scheme, b.scheme}, func(r Rule) bool { return r.HTTPS })
@@ -240,8 +241,17 @@ func (t *trial) usesOf(a, b keyParts) []use {
 		find(pairChange{a.host, b.host}, func(r Rule) bool { return r.Alias == b.host })
 	}
 	for _, change := range t.changes {
-		find(change, func(r Rule) bool { return r.drops(change[0], a.path) })
-		find(change, func(r Rule) bool { return r.drops(change[1], b.path) })
+		for _, pair := range change {
+			if pair == "" || find(change, func(r Rule) bool { return r.drops(pair, a.path) }) {
+				continue
+			}
+			// Rules for "C=N;O=A" and "C=S;O=D" drop "C=N;O=D" between them.
+			for part := range strings.SplitSeq(pair, ";") {
+				find(change, func(r Rule) bool {
+					return coversPath(r.Path, a.path) && slices.ContainsFunc(strings.Split(r.Drop, ";"), func(drop string) bool { return drop == part || drop == nameOf(part) })
+				})
+			}
+		}
 	}
 	if len(t.uses) == 0 {
 		// A rule has let a base rule apply, or was added to an entry that covers subdomains.
