@@ -31,8 +31,12 @@ func handWrittenKey(random *rand.Rand) (script, per, where string) {
 func TestRenewalOfGeneratedTables(t *testing.T) {
 	for seed := range uint64(120) {
 		random := rand.New(rand.NewPCG(seed, 11))
-		script, per, where := handWrittenKey(random)
-		rarity := pick(random, 2, 15)
+		definition, per, where := handWrittenKey(random)
+		script, rarity := definition, pick(random, 2, 15)
+		id := "id"
+		if !strings.Contains(definition, "PRIMARY KEY") {
+			id = "rowid"
+		}
 		for n := 100; n < 180; n++ {
 			url := fmt.Sprint("https://example.com/", random.IntN(60))
 			if random.IntN(rarity) == 0 {
@@ -45,13 +49,14 @@ func TestRenewalOfGeneratedTables(t *testing.T) {
 		}
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
+			t.Log(definition)
 			db := newDatabase(t, "PRAGMA user_version = 7")
 			db.through(changedInPlace, "").exec("BEGIN;" + script + "COMMIT")
 			const content = "SELECT id, n, url, owner, hidden FROM links NOT INDEXED"
 			rows := db.rows(content)
 			want := db.rows(fmt.Sprintf(`SELECT id || '>' || first FROM (
-				SELECT id, min(id) OVER (PARTITION BY canonical_url(+url)%s) AS first FROM links NOT INDEXED
-				WHERE %s AND canonical_url(+url) IS NOT NULL AND (0%[1]s) = (0%[1]s)) WHERE id <> first`, per, where))
+				SELECT %[3]s AS id, min(%[3]s) OVER (PARTITION BY canonical_url(+url)%[1]s) AS first FROM links NOT INDEXED
+				WHERE %[2]s AND canonical_url(+url) IS NOT NULL AND (0%[1]s) = (0%[1]s)) WHERE id <> first`, per, where, id))
 
 			got := strings.Fields(heldRows(db.renew(migrate.RenewOptions{})))
 			equal(t, slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))

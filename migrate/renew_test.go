@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/canonurl/canonurl/migrate"
+	"github.com/canonurl/canonurl/sqlfunc"
 )
 
 func (db database) renew(opts migrate.RenewOptions) migrate.Renewal {
@@ -140,4 +141,71 @@ func TestRenewMendsWhatCheckFinds(t *testing.T) {
 func TestCheckRunsIntegrityCheck(t *testing.T) {
 	db := newDatabase(t, `CREATE TABLE t (n CHECK (n > 0)); PRAGMA ignore_check_constraints = ON; INSERT INTO t VALUES (0); PRAGMA ignore_check_constraints = OFF`)
 	equal(t, db.problems()[0].Detail, "integrity_check: CHECK constraint failed in t")
+}
+
+func TestOnlyTheDocumentedGuardIsTakenForOurs(t *testing.T) {
+	db := newDatabase(t, links)
+	db.apply(keepFirst)
+	for name, trigger := range map[string]string{
+		"same_page": "BEFORE UPDATE ON links WHEN canonical_url(NEW.url) IS NOT OLD.url_key BEGIN SELECT RAISE(ABORT, 'another page')",
+		"reversed":  "BEFORE UPDATE ON links WHEN OLD.url_key IS NOT canonical_url(NEW.url) BEGIN SELECT RAISE(ABORT, 'another page')",
+		"narrower":  "BEFORE UPDATE ON links WHEN OLD.url_key IS NOT canonical_url(OLD.url) AND OLD.id > 9 BEGIN SELECT RAISE(ABORT, 'stale')",
+		"skips":     "BEFORE UPDATE ON links WHEN OLD.url_key IS NOT canonical_url(OLD.url) BEGIN SELECT RAISE(IGNORE)",
+		"guard":     "BEFORE UPDATE ON links FOR EACH ROW WHEN old.[url_key] IS NOT (canonical_url(old.url)) BEGIN SELECT RAISE(ABORT, 'stale')",
+	} {
+		db.exec("CREATE TRIGGER " + name + " " + trigger + "; END")
+	}
+	db.apply(migrate.Key{Table: "links", Rules: "loose"})
+	db.expect("SELECT name FROM sqlite_master WHERE type = 'trigger' ORDER BY 1", "_canonurl_guard_links_url_key narrower reversed same_page skips")
+}
+
+func TestHeldRowsOutliveAnotherToolsRebuild(t *testing.T) {
+	db := openFormat1(t, "key")
+	db.apply(plain)
+	db.exec("DROP INDEX links_url_key; DROP TRIGGER _canonurl_guard_links_url_key")
+	equal(t, db.apply(plain).Held, 2)
+	db.expectFaults("held rows in links.url_key")
+}
+
+func TestRenewalReachesOtherConnectionsAndLeavesOtherRows(t *testing.T) {
+	db := openFormat1(t, "key")
+	db.exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000) INSERT INTO links (url) SELECT 'https://example.com/' || i FROM n;
+		CREATE VIRTUAL TABLE search USING fts4(url_key, content=links); INSERT INTO search (search) VALUES ('rebuild'); ANALYZE`)
+	other := db.through(sqlfunc.DriverName, "")
+	statistics := other.rows("SELECT * FROM sqlite_stat1 WHERE tbl = 'links'")
+	db.renew(migrate.RenewOptions{})
+	other.exec("UPDATE links SET url = url")
+	other.expect("SELECT id FROM links WHERE url_key IS NULL", "3 5 7")
+	other.expect("SELECT docid FROM search WHERE search MATCH 'v1'", "4")
+	equal(t, other.rows("SELECT * FROM sqlite_stat1 WHERE tbl = 'links'"), statistics)
+
+	db.exec("DROP TABLE search; DELETE FROM links WHERE id = 2")
+	before := db.rows("SELECT total_changes()")[0]
+	db.renew(migrate.RenewOptions{})
+	db.expect("SELECT url_key, total_changes() - "+before+" < 100 FROM links WHERE id = 3", "https://github.com/ann/tool|1")
+}
+
+func TestTablesJoinedByComputedKeysAreRenewedTogether(t *testing.T) {
+	db := newDatabase(t, `CREATE TABLE links (id INTEGER PRIMARY KEY, url, url_key AS (canonical_url(url)) STORED UNIQUE);
+		CREATE TABLE visits (url, page AS (canonical_url(url)) STORED REFERENCES links (url_key))`)
+	db.through(changedInPlace, "").exec("INSERT INTO links (url) VALUES ('https://a.com/'); INSERT INTO visits VALUES ('https://a.com/')")
+	db.apply(plain)
+	db.expect("SELECT page FROM visits JOIN links ON page = url_key", "https://a.com")
+	db.exec("PRAGMA foreign_keys = OFF; INSERT INTO visits VALUES ('https://b.com')")
+	db.expectFaults("orphans in visits.page")
+}
+
+func TestChildrenFollowAVirtualKey(t *testing.T) {
+	db := openFormat1(t, "virtual")
+	db.exec(`PRAGMA foreign_keys = OFF; CREATE TABLE notes (page REFERENCES links (url_key));
+		INSERT INTO notes VALUES ('https://example.com/changelog'), ('https://model.pt')`)
+	db.renew(migrate.RenewOptions{})
+	db.expect("SELECT id FROM notes JOIN links ON page = url_key ORDER BY 1", "4 5")
+}
+
+func TestTheIndexCannotBeReplayedWithoutItsColumn(t *testing.T) {
+	db := newDatabase(t, links)
+	db.apply(keepFirst)
+	_, err := newDatabase(t, "CREATE TABLE links (url)").Exec(db.rows("SELECT sql FROM sqlite_master WHERE type = 'index' AND tbl_name = 'links'")[0])
+	expectError(t, err, "no such column")
 }

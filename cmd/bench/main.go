@@ -21,6 +21,7 @@ func main() {
 		auditCommand(),
 		patternsCommand(),
 		migrateCommand(),
+		renewCommand(),
 	} {
 		root.AddCommand(verb)
 	}

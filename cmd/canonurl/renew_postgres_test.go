@@ -19,7 +19,7 @@ const (
 	heldLinks     = "SELECT string_agg(id::text, ' ' ORDER BY id) FROM links WHERE url_key LIKE 'held:%'"
 	linkContents  = "SELECT id, url, title FROM links ORDER BY id"
 	hashesAreSane = "SELECT bool_and(url_hash = substr(sha256(url_key::bytea), 1, 16)) FROM links"
-	renewedLinks  = `links renewed: 5 rows with another key
+	renewedLinks  = `links renewed: 6 rows with another key
   2 duplicates held, and nothing removed; to merge: run this again with --keep first
   1 row with no URL held under a stand-in key
 `
@@ -55,7 +55,7 @@ func TestRenewPostgres(t *testing.T) {
 	mustFail(t, "name the table", "migrate", server.url)
 	mustFail(t, "no recorded rules", "migrate", server.url, "notes")
 	mustFail(t, "table notes refers to links", "migrate", server.url, "links", "--keep", "first")
-	expectParts(t, mustRun(t, "migrate", server.url, "links", "--dry-run"), "links would be renewed: 5 rows")
+	expectParts(t, mustRun(t, "migrate", server.url, "links", "--dry-run"), "links would be renewed: 6 rows")
 	equal(t, mustRun(t, "migrate", server.url, "links"), renewedLinks)
 	equal(t, server.query(t, "SELECT count(*) FROM notes"), "(8)")
 	server.exec(t, "DROP TABLE notes")
@@ -105,7 +105,6 @@ func TestRenewShards(t *testing.T) {
 			shard.exec(t, `CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''power cut''; END';
 				CREATE CONSTRAINT TRIGGER fail AFTER INSERT OR DELETE ON links INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION fail()`)
 			mustFail(t, "power cut", "migrate", coordinator.url, "links")
-			t.Log("rows after the failure:", coordinator.query(t, "SELECT string_agg(id::text, ' ' ORDER BY id) FROM links"))
 			shard.exec(t, "DROP FUNCTION fail CASCADE")
 			mustRun(t, "migrate", coordinator.url, "links")
 			expectRenewed(t, coordinator, contents)

@@ -18,7 +18,7 @@ func TestMigrateWithNoTableRenewsTheFile(t *testing.T) {
 	db := format1File(t, "key")
 	expectParts(t, run(t, "", "check", db).stdout, "old format", "remedy: canonurl migrate '"+db+"'\n")
 	expectParts(t, mustRun(t, "migrate", db, "--dry-run", "--limit", "1"), "links.url_key would be renewed", "and 1 more row")
-	equal(t, strings.ReplaceAll(mustRun(t, "migrate", db), db, "DB"), `links.url_key renewed: 5 rows with another key
+	equal(t, strings.ReplaceAll(mustRun(t, "migrate", db), db, "DB"), `links.url_key renewed: 6 rows with another key
   row 3 https://github.com/ann/tool repeats row 2 https://github.com/Ann/Tool
   row 7 https://boards.greenhouse.io/acme/jobs/111?gh_src=abc123 repeats row 6 https://boards.greenhouse.io/acme/jobs/111
   2 duplicates held, and nothing removed; to merge: canonurl migrate 'DB' --keep first

@@ -14,7 +14,7 @@ type Counts struct {
 
 // CountColumn compares a generated column with today's keys, in one pass.
 func CountColumn(tx *txn.Tx, t *schema.Table, c schema.Column) (Counts, error) {
-	written, plain := mendCalls(c.Expression.In(t.SQL)), mendCalls(Unheld(c.Expression).In(t.SQL))
+	written, plain := afresh(c.Expression.In(t.SQL)), afresh(Unheld(c.Expression).In(t.SQL))
 	if !canGoStale(t, c) && written == plain {
 		return Counts{}, nil
 	}
@@ -39,5 +39,5 @@ func CountLeftOut(tx *txn.Tx, t *schema.Table, index schema.Index) (int64, error
 
 // StaleRows is a query for the rows whose stored value in c is not what its expression gives today.
 func StaleRows(t *schema.Table, c schema.Column) string {
-	return "SELECT 1 FROM " + t.Ref() + " NOT INDEXED WHERE " + differs(c, mendCalls(c.Expression.In(t.SQL)))
+	return "SELECT 1 FROM " + t.Ref() + " NOT INDEXED WHERE " + differs(c, afresh(c.Expression.In(t.SQL)))
 }

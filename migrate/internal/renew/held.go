@@ -1,6 +1,7 @@
 package renew
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -53,18 +54,13 @@ func (w *renewal) addHeld(k *key, query string) (err error) {
 // holder returns the key that holds the duplicates of a unique index. That is a column if possible, since
 // then the index stays as it is, and so does every lookup and ON CONFLICT clause that relies on it.
 func (w *renewal) holder(index *key) *key {
-	for _, term := range index.index.Terms {
-		if k := w.columnKey(term.Column); k != nil {
-			return k
-		}
-	}
-	return index
+	return cmp.Or(w.keyColumnOf(index.index), index)
 }
 
 // findDuplicates finds the later rows of each group that a unique index would not take.
 func (w *renewal) findDuplicates(k *key) error {
-	holder, computed := w.holder(k), w.computes(k.index)
-	if !k.index.Unique || w.count == 0 && (!computed || !w.reindex && holder.written == holder.plain) {
+	holder, remade := w.holder(k), w.remade(k.index)
+	if !k.index.Unique || w.count == 0 && (!remade || !w.reindex && holder.written == holder.plain) {
 		return nil
 	}
 	terms := func(format func(i int, term schema.Term) string) string {
@@ -90,7 +86,7 @@ func (w *renewal) findDuplicates(k *key) error {
 	if k.plain != "" {
 		parts["condition"] = w.today(k.plain)
 	}
-	if !computed {
+	if !remade {
 		// Only a stale row can be a new duplicate, or make one of the row that the index has under its new key.
 		parts["identity"], parts["id"], parts["moving"], parts["isMoving"] = identity("", w.table), schema.Names("", w.table.ID), w.moving, w.among(w.moving)
 		parts["stored"] = terms(func(_ int, term schema.Term) string { return collate(term.SQL, term) })

@@ -37,6 +37,19 @@ func differs(c schema.Column, expression string) string {
 	return sqltext.Name(c.Name) + " COLLATE BINARY IS NOT (" + expression + ")"
 }
 
+// afresh returns an expression that means the same, and that SQLite cannot read from a stale index on it.
+// NOT INDEXED is not enough, since a WITHOUT ROWID table ignores that.
+func afresh(expression string) string {
+	expression = mendCalls(expression)
+	tokens := sqltext.Scan(expression)
+	for i := range slices.Backward(tokens) {
+		if isCall(tokens, i) {
+			expression = tokens[i+1:i+2].Replace(expression, "(+")
+		}
+	}
+	return expression
+}
+
 func virtual(c schema.Column) bool { return c.Generated() && !c.Stored }
 
 func contents(index schema.Index) sqltext.Tokens {

@@ -76,7 +76,7 @@ type renewal struct {
 	// moving names the scratch table of the rows that are written again, and count counts them.
 	moving string
 	count  int64
-	// reindex is true if the indexes that compute their keys must be made again.
+	// reindex is true if the indexes that do not simply follow the rows must be made again.
 	reindex bool
 }
 
@@ -107,7 +107,7 @@ func (r Renewer) table(t *schema.Table) ([]Result, error) {
 	}
 	var results []Result
 	for _, k := range w.keys {
-		if !k.Index || k.Renewed || k.held != "" || Calls(t, k.index) {
+		if !k.Index || k.Renewed || len(k.Held) > 0 || Calls(t, k.index) {
 			results = append(results, k.Result)
 		}
 	}
@@ -160,7 +160,7 @@ func (w *renewal) columnKey(name string) *key {
 
 // today spells out an expression down to the columns that cannot be stale. A key that holds rows is spelled as it will be.
 func (w *renewal) today(expression string) string {
-	return substitute(w.table, mendCalls(expression), func(c schema.Column, written string) string {
+	return substitute(w.table, afresh(expression), func(c schema.Column, written string) string {
 		if k := w.columnKey(c.Name); k != nil {
 			return "((" + w.today(k.final) + ") COLLATE " + sqltext.Name(c.Collation) + ")"
 		}
@@ -213,6 +213,21 @@ func IsAbout(finding string, index schema.Index) bool {
 
 func (w *renewal) computes(index schema.Index) bool { return Computes(w.table, index) }
 
+// remade reports whether an index has to be made again when its entries or held rows change. Any other follows the rows that move.
+func (w *renewal) remade(index schema.Index) bool {
+	return w.computes(index) || w.keyColumnOf(index) == nil && calls(w.table, contents(index), schema.Column.Generated)
+}
+
+// keyColumnOf returns the first of the index's terms that is a key.
+func (w *renewal) keyColumnOf(index schema.Index) *key {
+	for _, term := range index.Terms {
+		if k := w.columnKey(term.Column); k != nil {
+			return k
+		}
+	}
+	return nil
+}
+
 func (w *renewal) countChanges() (err error) {
 	for _, k := range w.keys {
 		if k.column.Stored && w.count > 0 {
@@ -223,8 +238,7 @@ func (w *renewal) countChanges() (err error) {
 			}
 		}
 		k.Renewed = k.Changed > 0 || k.final != k.written
-		// An index that computes its keys must follow what it computes them by.
-		w.reindex = w.reindex || k.final != k.written && !k.column.Stored
+		w.reindex = w.reindex || !k.column.Stored && k.final != k.written
 	}
 	for _, k := range w.keys {
 		if w.reindex && (virtual(k.column) || k.Index && Calls(w.table, k.index)) {

@@ -30,7 +30,7 @@ func (w *renewal) rewrite() error {
 	if few {
 		dependents = slices.DeleteFunc(dependents, func(o schema.Object) bool {
 			return o.Type == "index" && (!w.reindex || !slices.ContainsFunc(t.Indexes, func(index schema.Index) bool {
-				return index.Name == o.Name && w.computes(index)
+				return index.Name == o.Name && w.remade(index)
 			}))
 		})
 		statements = rebuild.Rows{Table: t, Where: w.among(w.moving)}.Around(redefine...)
