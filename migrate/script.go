@@ -14,7 +14,7 @@ import (
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 )
 
-const scriptHeader = `-- Adds a URL key. Run it whole, on a connection that has canonurl's functions and SQLite 3.34 or later.
+const scriptHeader = `-- Adds a URL key. Run it whole, on a connection that has canonurl's functions and SQLite 3.33 or later.
 -- Semicolons start the lines, which makes the sqlite3 shell stop at the first error too.
 `
 

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
@@ -22,11 +23,10 @@ const (
 )
 
 // A label is the columns that tell a held row from others. A generated column cannot read the rowid.
-type label []string
+type label []schema.Column
 
 func (l label) hash() string {
-	values := sqltext.Join(l, " || ',' || ", func(_ int, name string) string { return "quote(" + sqltext.Name(name) + ")" })
-	return fmt.Sprintf("%s(%s || hex(substr(%s, 1, %d)), 'strict')", sqlname.CanonicalURLHash, labelScheme, values, longestLabel)
+	return fmt.Sprintf("%s(%s || hex(substr(%s, 1, %d)), 'strict')", sqlname.CanonicalURLHash, labelScheme, quoted("", l), longestLabel)
 }
 
 func (l label) fingerprint() string { return fmt.Sprintf("substr(%s, -%d)", l.hash(), fingerprintSize) }

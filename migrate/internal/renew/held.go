@@ -158,9 +158,9 @@ func (w *renewal) labelOf(k *key) label {
 		}
 	}
 	var l label
-	for _, name := range writable(columns) {
-		if !slices.Contains(l, name) {
-			l = append(l, name)
+	for _, c := range columns {
+		if !c.Generated() && !schema.Holds(l, c.Name) {
+			l = append(l, c)
 		}
 	}
 	return l
@@ -214,7 +214,7 @@ func (w *renewal) listHeld(k *key) (err error) {
 	show := func(row, as string) string {
 		id := "CAST(" + schema.Names(row+".", w.table.Key()) + " AS TEXT)"
 		if len(w.table.Key()) > 1 {
-			id = sqltext.Join(w.table.Key(), " || ',' || ", func(_ int, c schema.Column) string { return "quote(" + row + "." + sqltext.Name(c.Name) + ")" })
+			id = quoted(row+".", w.table.Key())
 		}
 		return fmt.Sprintf("coalesce(%s, 'NULL') AS %sid, coalesce(CAST(%s.%s AS TEXT), '') AS %[2]surl", id, as, row, sqltext.Name(k.Source))
 	}
@@ -228,6 +228,22 @@ func (w *renewal) listHeld(k *key) (err error) {
 	if err != nil {
 		return err
 	}
+	k.Group = w.groupOf(k)
 	k.Keyless, err = w.Tx.Int("SELECT count(*) FROM " + k.held + " WHERE survivor0 IS NULL")
 	return err
+}
+
+func (w *renewal) groupOf(k *key) string {
+	row := sqltext.Name(w.table.Name) + "."
+	survivor := make([]schema.Column, len(w.table.ID))
+	for i := range survivor {
+		survivor[i].Name = fmt.Sprint("survivor", i)
+	}
+	return fmt.Sprintf("coalesce((SELECT %s FROM %s WHERE (%s) = (%s) AND survivor0 IS NOT NULL), %s)",
+		quoted("", survivor), k.held, w.numbered("id"), schema.Names("+"+row, w.table.ID), quoted(row, w.table.ID))
+}
+
+// quoted is an expression that lists the values of columns as SQL literals.
+func quoted(prefix string, columns []schema.Column) string {
+	return sqltext.Join(columns, " || ',' || ", func(_ int, c schema.Column) string { return "quote(" + prefix + sqltext.Name(c.Name) + ")" })
 }

@@ -28,6 +28,8 @@ type Result struct {
 	// Held lists the duplicates, by survivor, and Keyless counts the rows that are held for want of a key.
 	Held    []HeldRow
 	Keyless int64
+	// Group is an expression over the table's row that is equal for a survivor and its held duplicates, and for no other two rows.
+	Group string
 }
 
 // A HeldRow is a duplicate and the row that has its key. An ID is the primary key, or else the rowid.
@@ -115,18 +117,9 @@ func (r Renewer) table(t *schema.Table) ([]Result, error) {
 }
 
 func keysOf(t *schema.Table) (keys []*key) {
-	source := func(expression sqltext.Tokens) string {
-		for i := range expression {
-			if isCall(expression, i) {
-				expression = expression[i:]
-				break
-			}
-		}
-		return append(writable(inputs(t, expression)), "")[0]
-	}
 	for _, c := range Columns(t) {
 		plain := mendCalls(Unheld(c.Expression).In(t.SQL))
-		keys = append(keys, &key{Result: Result{Table: t.Name, Name: c.Name, Source: source(Unheld(c.Expression))},
+		keys = append(keys, &key{Result: Result{Table: t.Name, Name: c.Name, Source: source(t, Unheld(c.Expression))},
 			column: c, written: c.Expression.In(t.SQL), plain: plain, final: plain})
 	}
 	for _, index := range Indexes(t) {
@@ -134,19 +127,26 @@ func keysOf(t *schema.Table) (keys []*key) {
 			continue
 		}
 		plain := mendCalls(unheldCondition(index.Where))
-		keys = append(keys, &key{Result: Result{Table: t.Name, Name: index.Name, Index: true, Source: source(contents(index))},
+		keys = append(keys, &key{Result: Result{Table: t.Name, Name: index.Name, Index: true, Source: source(t, contents(index))},
 			index: index, written: index.Where, plain: plain, final: plain})
 	}
 	return keys
 }
 
-func writable(columns []schema.Column) (names []string) {
-	for _, c := range columns {
-		if !c.Generated() {
-			names = append(names, c.Name)
+// source returns the first ordinary column that an expression reads, from its first call of our functions on.
+func source(t *schema.Table, expression sqltext.Tokens) string {
+	for i := range expression {
+		if isCall(expression, i) {
+			expression = expression[i:]
+			break
 		}
 	}
-	return names
+	for _, c := range inputs(t, expression) {
+		if !c.Generated() {
+			return c.Name
+		}
+	}
+	return t.Writable()[0].Name
 }
 
 func (w *renewal) columnKey(name string) *key {
