@@ -21,8 +21,8 @@ func openFormat1(t *testing.T, name string) database {
 	return db.through(sqlfunc.DriverName, "")
 }
 
-// heldRows lists each held row and its survivor, as "3>2".
-func heldRows(renewal migrate.Renewal) string {
+// heldPairs lists each held row and its survivor, as "3>2".
+func heldPairs(renewal migrate.Renewal) string {
 	var pairs []string
 	for _, key := range renewal.Keys {
 		for _, row := range key.Held {
@@ -68,7 +68,7 @@ func TestRenewFilesOfFormat1(t *testing.T) {
 
 			renewal := db.renew(migrate.RenewOptions{})
 			equal(t, renewal, preview)
-			equal(t, heldRows(renewal), held)
+			equal(t, heldPairs(renewal), held)
 			equal(t, db.rows(content), rows)
 			db.expect("SELECT name FROM sqlite_master WHERE sql LIKE '%https:%' OR sql LIKE '%github%'", "")
 			for _, p := range db.problems() {
@@ -143,7 +143,9 @@ func TestFilesOfFormat1Undo(t *testing.T) {
 func TestChildrenFollowTheKeysThatTheyHold(t *testing.T) {
 	db := openFormat1(t, "referenced")
 	db.exec("CREATE TABLE marks (page REFERENCES bodies, link_id); INSERT INTO marks SELECT * FROM bodies")
+	db.exec("PRAGMA foreign_keys = OFF; INSERT INTO bodies VALUES ('https://example.com/changelog#v1.2.0', 'an orphan in the way')")
 	equal(t, db.renew(migrate.RenewOptions{}).Keys[0].Keyless, 1)
+	db.expect("SELECT count(*) FROM bodies", "9")
 	for _, child := range []string{"bodies", "marks"} {
 		db.expect("SELECT count(*) FROM links JOIN "+child+" ON page = url_key AND link_id = id", "8")
 	}
@@ -155,5 +157,49 @@ func TestAnExpressionIndexThatHoldsRowsStillServesLookups(t *testing.T) {
 	plan := db.rows("EXPLAIN QUERY PLAN SELECT id FROM links WHERE canonical_url(url) = 'https://example.com/a'")
 	if !strings.Contains(plan[0], "SEARCH") {
 		t.Errorf("the lookup reads the whole table: %s", plan)
+	}
+}
+
+func TestRenewWithAKeepPolicy(t *testing.T) {
+	for name, held := range format1Files {
+		if held == "" {
+			continue
+		}
+		for keep, survivors := range map[migrate.Keep]string{migrate.KeepFirst: "2 6", "id DESC": "3 7"} {
+			t.Run(fmt.Sprint(name, " ", keep), func(t *testing.T) {
+				db := openFormat1(t, name)
+				db.exec("CREATE TABLE tags (link REFERENCES links); INSERT INTO tags VALUES (2), (3), (6), (7)")
+				renewal := db.renew(migrate.RenewOptions{Keep: keep, NotRefs: []string{"*"}})
+				equal(t, heldPairs(renewal), "")
+				db.expect("SELECT id FROM links WHERE id IN (2, 3, 6, 7) ORDER BY 1", survivors)
+				db.expect("SELECT DISTINCT link FROM tags ORDER BY 1", survivors)
+				db.expectFaults("")
+				db.exec("DROP TABLE tags")
+				db.expectUsable()
+			})
+		}
+	}
+}
+
+func TestUndoHoldsRowsThatAHandWrittenIndexWouldRefuse(t *testing.T) {
+	for _, name := range []string{"index", "expression"} {
+		db := openFormat1(t, name)
+		db.renew(migrate.RenewOptions{})
+		held := db.dump()
+		db.renew(migrate.RenewOptions{Keep: migrate.KeepLast})
+		db.undo(plain)
+		db.expectDump(held)
+	}
+}
+
+func TestMergeRenewsWhatItWritesTo(t *testing.T) {
+	for _, name := range []string{"key", "virtual", "expression", "index"} {
+		t.Run(name, func(t *testing.T) {
+			db := openFormat1(t, name)
+			_, err := migrate.Merge(t.Context(), db, keepFirst)
+			db.expectSound(err)
+			db.expect("SELECT id FROM links ORDER BY 1", "1 2 4 5 6 8")
+			db.expectFaults("")
+		})
 	}
 }

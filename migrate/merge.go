@@ -46,7 +46,7 @@ func (j *job) prepareKeys() error {
 
 // renewIf renews the table's keys if one needs it, and leaves the report to the merge.
 func (j *job) renewIf(needed func(foundKey) bool) error {
-	if !slices.ContainsFunc(j.keys, needed) {
+	if !slices.ContainsFunc(j.keys, needed) && !j.hasUnknownKeys() {
 		return nil
 	}
 	report := j.report
@@ -72,9 +72,9 @@ func (j *job) mergeDuplicates(keyID int64, willCopy bool) (omit string, err erro
 	return j.mergeFound(keyID, willCopy, func() (merge.Pairs, error) { return j.findDuplicates(j.key) })
 }
 
-// mergePairs reviews and merges rows of the caller's choice, as a merge without a key.
-func (j *job) mergePairs(pairs merge.Pairs) error {
-	_, err := j.mergeFound(0, false, func() (found merge.Pairs, _ error) {
+// mergePairs reviews and merges rows of the caller's choice, in the journal of a key or, with 0, of none.
+func (j *job) mergePairs(keyID int64, pairs merge.Pairs) error {
+	_, err := j.mergeFound(keyID, false, func() (found merge.Pairs, _ error) {
 		found, pairs.Count = pairs, 0
 		return found, nil
 	})

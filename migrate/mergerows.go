@@ -28,7 +28,7 @@ func MergeRows(ctx context.Context, db DB, key Key, pairs ...Pair) (Report, erro
 		if err != nil {
 			return err
 		}
-		if err := j.mergePairs(named); err != nil {
+		if err := j.mergePairs(0, named); err != nil {
 			return err
 		}
 		return j.finishMerge()

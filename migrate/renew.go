@@ -15,6 +15,8 @@ import (
 type RenewOptions struct {
 	// Keep chooses the survivor among the duplicates that renewal makes or finds held. With "", they are held.
 	Keep Keep
+	// Refs and NotRefs answer the questions of that merge, as those of a [Key] do.
+	Refs, NotRefs []string
 	// DryRun only reads. It counts as held the rows that Keep would merge.
 	DryRun bool
 	// Progress, if not nil, is called before each step that may take long.
@@ -43,8 +45,9 @@ type RenewedKey struct {
 	Held []HeldRow `json:"held,omitempty"`
 	// Keyless counts the rows that have a stand-in value, because they hold no URL and the column cannot be NULL.
 	Keyless int64 `json:"keyless,omitempty"`
-	// Merge reports the merge that RenewOptions.Keep asked for.
-	Merge *Report `json:"merge,omitempty"`
+	// Merges reports what RenewOptions.Keep did. If the last has Questions it did not happen, and its rows are still held.
+	// A report's KeyColumn is "" unless the column is a plain key, which [Apply] can work on.
+	Merges []Report `json:"merges,omitempty"`
 }
 
 // A HeldRow is a duplicate, and the row that has its key. An ID is the primary key, or else the rowid.
@@ -63,15 +66,31 @@ func Renew(ctx context.Context, db DB, opts RenewOptions) (Renewal, error) {
 	if opts.DryRun {
 		mode = txn.Survey
 	}
+	opts.BeforeChange = once(opts.BeforeChange)
 	renewal := Renewal{Keys: []RenewedKey{}}
 	err := transact(ctx, db, mode, opts.Progress, func(tx *txn.Tx) error {
 		f, err := readFile(tx)
 		if err != nil {
 			return err
 		}
-		renewer := renew.Renewer{Tx: tx, Schema: f.schema, Refs: f.references(), DryRun: opts.DryRun, BeforeChange: once(opts.BeforeChange)}
-		if renewal.Keys, err = f.renew(renewer, f.schema.Tables()); err != nil {
+		results, err := f.renew(renew.Renewer{Refs: f.references(), DryRun: opts.DryRun, BeforeChange: opts.BeforeChange}, f.schema.Tables())
+		if err != nil {
 			return err
+		}
+		for _, r := range results {
+			key := RenewedKey{Table: r.Table, Name: r.Name, Index: r.Index, Outcome: Unchanged, Changed: r.Changed, Held: heldRows(r), Keyless: r.Keyless}
+			if r.Renewed {
+				key.Outcome = Renewed
+			}
+			renewal.Keys = append(renewal.Keys, key)
+		}
+		if opts.Keep != "" && !opts.DryRun {
+			if err := mergeAllHeld(tx, renewal.Keys, opts); err != nil {
+				return err
+			}
+			if f, err = readFile(tx); err != nil {
+				return err
+			}
 		}
 		renewal.Problems, err = f.lastingProblems()
 		return err
@@ -80,6 +99,13 @@ func Renew(ctx context.Context, db DB, opts RenewOptions) (Renewal, error) {
 		return Renewal{}, err
 	}
 	return renewal, nil
+}
+
+func heldRows(result renew.Result) (rows []HeldRow) {
+	for _, row := range result.Held {
+		rows = append(rows, HeldRow(row))
+	}
+	return rows
 }
 
 // once returns a function that calls hook, which may be nil, the first time only.
@@ -135,34 +161,26 @@ func (f *file) references() schema.References {
 }
 
 // renew renews tables and their records, except those that a newer release has keyed.
-func (f *file) renew(renewer renew.Renewer, tables []*schema.Table) ([]RenewedKey, error) {
-	tables = slices.DeleteFunc(slices.Clone(tables), func(t *schema.Table) bool { return keyedByNewer(f.keys(t), f.version) })
-	results, err := renewer.Tables(tables)
+func (f *file) renew(renewer renew.Renewer, tables []*schema.Table) ([]renew.Result, error) {
+	renewer.Tx, renewer.Schema = f.tx, f.schema
+	results, err := renewer.Tables(slices.DeleteFunc(tables, func(t *schema.Table) bool { return keyedByNewer(f.keys(t), f.version) }))
 	if err != nil {
 		return nil, err
 	}
-	renewed := []RenewedKey{}
-	for _, result := range results {
-		key := RenewedKey{Table: result.Table, Name: result.Name, Index: result.Index, Outcome: Unchanged, Changed: result.Changed, Keyless: result.Keyless}
-		for _, row := range result.Held {
-			key.Held = append(key.Held, HeldRow(row))
+	for i, result := range results {
+		update := f.updateRecord(result)
+		if results[i].Renewed = result.Renewed || update != ""; update == "" || renewer.DryRun {
+			continue
 		}
-		update := f.updateRecord(key)
-		if result.Renewed || update != "" {
-			key.Outcome = Renewed
+		if err := f.tx.Exec(update); err != nil {
+			return nil, err
 		}
-		if update != "" && !renewer.DryRun {
-			if err := f.tx.Exec(update); err != nil {
-				return nil, err
-			}
-		}
-		renewed = append(renewed, key)
 	}
-	return renewed, nil
+	return results, nil
 }
 
 // updateRecord returns the statement that brings the record of a renewed key up to date, or "" if none is needed.
-func (f *file) updateRecord(renewed RenewedKey) string {
+func (f *file) updateRecord(renewed renew.Result) string {
 	for _, k := range f.keys(f.schema.Table(renewed.Table)) {
 		if renewed.Index || k.KeyColumn != renewed.Name || !k.recorded() {
 			continue

@@ -32,33 +32,47 @@ func (j *job) needsWork() (bool, error) {
 
 // renew brings all keys of the table up to today's format, since writing a row computes them all. It removes no row.
 func (j *job) renew() error {
-	f := &file{tx: j.tx, schema: j.schema, records: j.records, version: j.version}
-	refs, tables := f.references(), []*schema.Table{j.table}
-	// Tables that are joined by their keys must have one format.
-	if slices.ContainsFunc(refs, func(ref schema.Reference) bool {
-		return joinsByKey(ref) && (ref.Parent.Name == j.table.Name || ref.Child.Name == j.table.Name)
-	}) {
-		tables = j.schema.Tables()
-	}
-	keys, err := f.renew(renew.Renewer{Tx: j.tx, Schema: j.schema, Refs: refs, BeforeChange: j.beforeChange}, tables)
-	if err != nil || len(keys) == 0 {
+	results, err := j.renewTables(j.beforeChange)
+	if err != nil {
 		return err
 	}
-	if err := j.reload(); err != nil {
-		return err
-	}
-	for _, k := range keys {
-		if k.Index || k.Table != j.table.Name || k.Name != j.old.KeyColumn {
+	for _, r := range results {
+		if r.Index || r.Table != j.table.Name || r.Name != j.old.KeyColumn {
 			continue
 		}
-		if j.report.Held = int64(len(k.Held)); k.Outcome == Renewed {
+		if j.report.Held = int64(len(r.Held)); r.Renewed {
 			j.report.Outcome = Renewed
 		}
 		if j.key.Keep == "" && j.old.sameMeaning(j.key) {
-			return j.describeHeld(k.Held)
+			return j.describeHeld(r.Held)
 		}
 	}
 	return nil
+}
+
+// renewTables renews j's table and, if a key joins it to another, all: both sides must have one format.
+func (j *job) renewTables(beforeChange func() error) ([]renew.Result, error) {
+	f := &file{tx: j.tx, schema: j.schema, records: j.records, version: j.version}
+	refs, tables := f.references(), []*schema.Table{j.table}
+	if slices.ContainsFunc(refs, func(ref schema.Reference) bool {
+		return (ref.Parent.Name == j.table.Name || ref.Child.Name == j.table.Name) && joinsByKey(ref)
+	}) {
+		tables = j.schema.Tables()
+	}
+	results, err := f.renew(renew.Renewer{Refs: refs, BeforeChange: beforeChange}, tables)
+	if err != nil || len(results) == 0 {
+		return nil, err
+	}
+	return results, j.reload()
+}
+
+// hasUnknownKeys reports whether the table has a column or index that calls the functions and is no plain key.
+// No record says which format those have.
+func (j *job) hasUnknownKeys() bool {
+	return slices.ContainsFunc(j.table.Indexes, func(index schema.Index) bool { return renew.Calls(j.table, index) }) ||
+		slices.ContainsFunc(renew.Columns(j.table), func(c schema.Column) bool {
+			return !slices.ContainsFunc(j.keys, func(k foundKey) bool { return k.KeyColumn == c.Name })
+		})
 }
 
 func joinsByKey(ref schema.Reference) bool {
@@ -85,7 +99,7 @@ func (j *job) reload() (err error) {
 }
 
 // describeHeld puts every held row in the report.
-func (j *job) describeHeld(held []HeldRow) error {
+func (j *job) describeHeld(held []renew.HeldRow) error {
 	rules, err := canon.ParseRules(j.key.Rules)
 	if err != nil {
 		return err

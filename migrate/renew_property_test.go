@@ -58,7 +58,7 @@ func TestRenewalOfGeneratedTables(t *testing.T) {
 				SELECT %[3]s AS id, min(%[3]s) OVER (PARTITION BY canonical_url(+url)%[1]s) AS first FROM links NOT INDEXED
 				WHERE %[2]s AND canonical_url(+url) IS NOT NULL AND (0%[1]s) = (0%[1]s)) WHERE id <> first`, per, where, id))
 
-			got := strings.Fields(heldRows(db.renew(migrate.RenewOptions{})))
+			got := strings.Fields(heldPairs(db.renew(migrate.RenewOptions{})))
 			equal(t, slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))
 			equal(t, db.rows(content), rows)
 			db.expect("SELECT count(*) FROM log", "0")

@@ -102,7 +102,7 @@ func (j *job) undo() error {
 	case err != nil:
 		return err
 	case pending:
-		err = j.restore(log)
+		err = j.holdingDuplicates(func() error { return j.restore(log) })
 	case !j.old.exists():
 		err = fmt.Errorf("%s.%s has no key to remove, and no merge to undo", j.key.Table, j.key.Column)
 	}

@@ -21,6 +21,7 @@ func isRenewal(args []string) bool { return len(args) == 1 || postgres.IsURL(arg
 // renewFlags are those of migrate that renewal takes. It keeps each key's own settings.
 type renewFlags struct {
 	keep           migrate.Keep
+	refs, notRefs  []string
 	dryRun, asJSON bool
 	limit          int
 }
@@ -28,15 +29,17 @@ type renewFlags struct {
 func readRenewFlags(cmd *cobra.Command) (f renewFlags, err error) {
 	flags := cmd.Flags()
 	flags.Visit(func(flag *pflag.Flag) {
-		if !slices.Contains([]string{"keep", "dry-run", "json", "limit", "no-backup", "load-extension"}, flag.Name) {
+		if !slices.Contains([]string{"keep", "ref", "not-ref", "dry-run", "json", "limit", "no-backup", "load-extension"}, flag.Name) {
 			err = usageError{fmt.Errorf("--%s is for one table of an SQLite file; renewal keeps the settings that each key has", flag.Name)}
 		}
 	})
 	f.keep = migrate.Keep(flags.Lookup("keep").Value.String())
-	var errs [3]error
+	var errs [5]error
 	f.dryRun, errs[0] = flags.GetBool("dry-run")
 	f.asJSON, errs[1] = flags.GetBool("json")
 	f.limit, errs[2] = flags.GetInt("limit")
+	f.refs, errs[3] = flags.GetStringArray("ref")
+	f.notRefs, errs[4] = flags.GetStringArray("not-ref")
 	return f, cmp.Or(err, errors.Join(errs[:]...))
 }
 
@@ -64,8 +67,11 @@ func renewFile(cmd *cobra.Command, path string, flags renewFlags) error {
 	}
 	defer db.Close()
 	progress, stop := showStages(cmd)
-	renewal, err := migrate.Renew(cmd.Context(), db, migrate.RenewOptions{Keep: flags.keep, DryRun: flags.dryRun, Progress: progress})
-	if stop(); err != nil {
+	b := newBackup(cmd, path)
+	renewal, err := migrate.Renew(cmd.Context(), db, migrate.RenewOptions{Keep: flags.keep, Refs: flags.refs, NotRefs: flags.notRefs,
+		DryRun: flags.dryRun, Progress: progress, BeforeChange: b.write})
+	stop()
+	if b.finish(&err); err != nil {
 		return err
 	}
 	if len(renewal.Keys)+len(renewal.Problems) == 0 {
@@ -81,10 +87,27 @@ func renewFile(cmd *cobra.Command, path string, flags renewFlags) error {
 		}
 		printProblems(w, renewal.Problems)
 	}
-	if err := errors.Join(err, w.Flush()); err != nil || len(renewal.Problems) == 0 {
+	if err := errors.Join(err, w.Flush(), flags.openQuestions(renewal, path)); err != nil || len(renewal.Problems) == 0 {
 		return err
 	}
 	return errSilent
+}
+
+// openQuestions returns the questions that have kept held rows from being merged, with a command that answers them.
+func (f renewFlags) openQuestions(renewal migrate.Renewal, path string) (err error) {
+	for _, key := range renewal.Keys {
+		for _, r := range key.Merges {
+			if len(r.Questions) == 0 {
+				continue
+			}
+			verb := &keyFlags{cmd: newMigrateCommand(), args: []string{path}, key: migrate.Key{Keep: f.keep, Refs: f.refs, NotRefs: f.notRefs}}
+			if r.KeyColumn != "" {
+				verb.args = append(verb.args, r.Table, r.Column, "--key-column", r.KeyColumn)
+			}
+			err = errors.Join(err, verb.adviseOnReview(r, "its duplicates stay held"))
+		}
+	}
+	return err
 }
 
 func (f renewFlags) printKey(w io.Writer, key migrate.RenewedKey, path string) {
@@ -93,6 +116,14 @@ func (f renewFlags) printKey(w io.Writer, key migrate.RenewedKey, path string) {
 		name = "index " + key.Name
 	}
 	f.printOutcome(w, name, key.Outcome, key.Changed)
+	for _, r := range key.Merges {
+		if len(r.Questions) == 0 {
+			verb := &keyFlags{cmd: newMigrateCommand()}
+			for _, line := range slices.Concat(verb.summarize(r, false), verb.describeValues(r, false)) {
+				fmt.Fprintln(w, " ", safeText(line))
+			}
+		}
+	}
 	for i, row := range key.Held {
 		if f.limit > 0 && i == f.limit {
 			fmt.Fprintf(w, "  and %s (--limit 0 shows all)\n", plural(len(key.Held)-i, "more row"))
@@ -101,10 +132,12 @@ func (f renewFlags) printKey(w io.Writer, key migrate.RenewedKey, path string) {
 		fmt.Fprintln(w, safeText(fmt.Sprintf("  row %s %s repeats row %s %s", row.ID, row.URL, row.SurvivorID, row.SurvivorURL)))
 	}
 	f.printHeld(w, int64(len(key.Held)), key.Keyless, migrateCommand(path, "--keep", "first"))
-	if key.Index && len(key.Held) > 0 && f.keep == "" {
+	if key.Index && len(key.Held) > 0 && !f.previewsMerge() {
 		fmt.Fprintln(w, "  until then, an ON CONFLICT clause that names this index's expression fails; INSERT OR IGNORE and ON CONFLICT DO NOTHING work")
 	}
 }
+
+func (f renewFlags) previewsMerge() bool { return f.dryRun && f.keep != "" }
 
 func (f renewFlags) would(done string) string {
 	if f.dryRun {
@@ -125,7 +158,7 @@ func (f renewFlags) printOutcome(w io.Writer, name string, outcome migrate.Outco
 }
 
 func (f renewFlags) printHeld(w io.Writer, held, keyless int64, mergeCommand string) {
-	if held > 0 && f.keep != "" {
+	if held > 0 && f.previewsMerge() {
 		fmt.Fprintf(w, "  %s %s\n", plural(held, "duplicate"), f.would("merged"))
 	} else if held > 0 {
 		fmt.Fprintf(w, "  %s %s, and nothing removed; to merge: %s\n", plural(held, "duplicate"), f.would("held"), safeText(mergeCommand))

@@ -37,3 +37,16 @@ func TestRenewalSaysWhatItLeaves(t *testing.T) {
 		t.Errorf("exit %d, want 1", res.code)
 	}
 }
+
+func TestRenewalKeepsItsWorkWhenTheMergeHasQuestions(t *testing.T) {
+	for name, table := range map[string]string{"key": " links url --key-column url_key", "index": ""} {
+		db := format1File(t, name)
+		query(t, db, "CREATE TABLE notes (link_id); INSERT INTO notes VALUES (3)")
+		mustFail(t, "canonurl migrate '"+db+"'"+table+" --ref notes.link_id --keep first", "migrate", db, "--keep", "first")
+		expectParts(t, mustRun(t, "migrate", db), "is up to date", "2 duplicates held")
+		expectParts(t, mustRun(t, "migrate", db, "--keep", "first", "--ref", "notes.link_id"), "links: 2 rows archived", "notes: 1 reference repointed")
+		expectParts(t, mustRun(t, "check", db), "ok: ")
+		mustRun(t, "undo", db, "links")
+		equal(t, query(t, db, "SELECT link_id, (SELECT count(*) FROM links) FROM notes"), "3\t8")
+	}
+}

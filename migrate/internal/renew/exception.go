@@ -97,8 +97,8 @@ func holdInIndex(condition, test string) string {
 	return test + " = 0 AND (" + condition + ")"
 }
 
-// unheldCondition reverses holdInIndex.
-func unheldCondition(condition string) string {
+// UnheldCondition returns the condition, if any, that an index has apart from its held rows.
+func UnheldCondition(condition string) string {
 	if tokens := sqltext.Scan(condition); isTest(tokens) {
 		return tokens.After("AND").Inside().In(condition)
 	}

@@ -75,7 +75,16 @@ FROM {before} AS earlier CROSS JOIN {parent} AS parent ON {identity} = ({ids}) W
 		"changes": changes, "before": f.before, "parent": f.Parent.Ref(), "identity": identity("parent.", f.Parent),
 		"ids": numbered("earlier.id", f.Parent.ID), "old": numbered("earlier.old", f.To), "new": schema.Names("parent.", f.To),
 	}))
-	return changes, count, err
+	if err != nil || !slices.ContainsFunc(f.Child.Indexes, func(index schema.Index) bool {
+		return index.Unique && slices.ContainsFunc(index.Terms, func(term schema.Term) bool { return schema.Holds(f.From, term.Column) })
+	}) {
+		return changes, count, err
+	}
+	// A child that has a new value already is an orphan. It makes way for the parent's own child, and stays an orphan.
+	aside := sqltext.Join(f.To, ", ", func(i int, _ schema.Column) string {
+		return fmt.Sprintf("iif(new%d IS old%[1]d, new%[1]d, iif(typeof(new%[1]d) = 'blob', CAST('held:' || new%[1]d AS BLOB), 'held:' || new%[1]d))", i)
+	})
+	return changes, count, r.Tx.Exec(fmt.Sprintf("INSERT OR IGNORE INTO %s SELECT %s, %s FROM %[1]s", changes, numbered("new", f.To), aside))
 }
 
 // move writes the children of ref again, and then their own children, which refer to the same values.

@@ -60,7 +60,7 @@ func (w *renewal) holder(index *key) *key {
 // findDuplicates finds the later rows of each group that a unique index would not take.
 func (w *renewal) findDuplicates(k *key) error {
 	holder, remade := w.holder(k), w.remade(k.index)
-	if !k.index.Unique || w.count == 0 && (!remade || !w.reindex && holder.written == holder.plain) {
+	if !k.index.Unique || w.count == 0 && (!remade || !w.reindex && holder.written == holder.plain && k.written == k.plain) {
 		return nil
 	}
 	terms := func(format func(i int, term schema.Term) string) string {

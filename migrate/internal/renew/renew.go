@@ -126,7 +126,7 @@ func keysOf(t *schema.Table) (keys []*key) {
 		if strings.HasPrefix(index.Name, lookupPrefix) {
 			continue
 		}
-		plain := mendCalls(unheldCondition(index.Where))
+		plain := mendCalls(UnheldCondition(index.Where))
 		keys = append(keys, &key{Result: Result{Table: t.Name, Name: index.Name, Index: true, Source: source(t, contents(index))},
 			index: index, written: index.Where, plain: plain, final: plain})
 	}
@@ -215,7 +215,8 @@ func (w *renewal) computes(index schema.Index) bool { return Computes(w.table, i
 
 // remade reports whether an index has to be made again when its entries or held rows change. Any other follows the rows that move.
 func (w *renewal) remade(index schema.Index) bool {
-	return w.computes(index) || w.keyColumnOf(index) == nil && calls(w.table, contents(index), schema.Column.Generated)
+	return w.computes(index) || isTest(sqltext.Scan(index.Where)) ||
+		w.keyColumnOf(index) == nil && calls(w.table, contents(index), schema.Column.Generated)
 }
 
 // keyColumnOf returns the first of the index's terms that is a key.

@@ -94,17 +94,24 @@ func (k *key) createIndex() []string {
 		return []string{sql}
 	}
 	head := sqltext.Scan(sql).Before("WHERE")
-	where := func(condition string) string {
-		if condition == "" {
-			return ""
-		}
-		return " WHERE " + condition
-	}
 	statements := []string{head.In(sql) + where(k.final)}
 	if k.final != k.plain {
 		statements = append(statements, "CREATE INDEX "+sqltext.Name(lookupPrefix+k.Name)+" ON "+head.After("ON").In(sql)+where(k.plain))
 	}
 	return statements
+}
+
+func where(condition string) string {
+	if condition == "" {
+		return ""
+	}
+	return " WHERE " + condition
+}
+
+// HoldingAll returns the statement that makes an index with every row held, for the next renewal to release those that it can.
+func HoldingAll(index schema.Index) string {
+	everyRow := "instr(" + labelScheme + ", ':')"
+	return sqltext.Scan(index.SQL).Before("WHERE").In(index.SQL) + where(holdInIndex(UnheldCondition(index.Where), everyRow))
 }
 
 // reindexText returns the statements that rebuild the full-text indexes which take one of these columns from t.

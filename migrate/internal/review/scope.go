@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/canonurl/canonurl/migrate/internal/renew"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 )
@@ -43,6 +44,7 @@ func Boundaries(sc *schema.Schema, t *schema.Table, url string, keys []string) (
 				add(Boundary{Columns: []string{c.Name}, Where: notDeleted(c), Text: fmt.Sprintf("%s.%s is unique only together with %s", t.Name, url, c.Name)})
 			}
 		}
+		index.Where = renew.UnheldCondition(index.Where)
 		if columns := slices.DeleteFunc(mentioned(t, index.Where), isURL); len(columns) > 0 {
 			add(Boundary{Columns: sqltext.Each(columns, func(_ int, c schema.Column) string { return c.Name }), Where: index.Where,
 				Text: fmt.Sprintf("%s.%s is unique only where %s", t.Name, url, index.Where)})
