@@ -203,3 +203,22 @@ func TestMergeRenewsWhatItWritesTo(t *testing.T) {
 		})
 	}
 }
+
+func TestRenewalMendsTheDamageOfAnUnguardedUpdate(t *testing.T) {
+	for _, name := range []string{"unguarded", "expression", "key"} {
+		t.Run(name, func(t *testing.T) {
+			db := openFormat1(t, name)
+			db.exec("DROP TRIGGER IF EXISTS _canonurl_guard_links_url_key; UPDATE links SET title = 'read'")
+			if db.rows("PRAGMA integrity_check")[0] == "ok" {
+				t.Fatal("the update has done no damage")
+			}
+			if name == "expression" {
+				db.renew(migrate.RenewOptions{})
+			} else {
+				db.apply(plain)
+			}
+			db.expectFaults("held rows in links.url_key")
+			db.expectUsable()
+		})
+	}
+}

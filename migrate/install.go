@@ -108,11 +108,11 @@ func (j *job) takeOff(k foundKey) error {
 	return nil
 }
 
-// complete gives a column that is as j.key asks the index, guard and record that it lacks: it was written by hand,
-// or another tool has rebuilt its table. Duplicates leave it as it is.
+// complete gives a column that is as j.key asks the index and record that it lacks: it was written by hand, or
+// another tool has rebuilt its table. Duplicates leave it as it is. The guard is left to renewal, which then checks the index.
 func (j *job) complete() error {
 	old := j.old
-	if !old.present || !old.sameMeaning(j.key) || old.indexed() && old.recorded() && len(old.guards) > 0 {
+	if !old.present || !old.sameMeaning(j.key) || old.indexed() && old.recorded() {
 		return nil
 	}
 	in, err := j.newInstallation(j.key, old)
@@ -125,11 +125,6 @@ func (j *job) complete() error {
 	}
 	if !old.indexed() {
 		if duplicates, err := j.tx.Try(func() (bool, error) { return true, j.tx.Exec(in.createIndex()) }); err != nil || duplicates != nil {
-			return err
-		}
-	}
-	if len(old.guards) == 0 {
-		if err := j.tx.Exec(renew.CreateGuard(in.guard, j.table, in.KeyColumn, old.column.Expression.In(j.table.SQL))); err != nil {
 			return err
 		}
 	}

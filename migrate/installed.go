@@ -63,6 +63,8 @@ func (k foundKey) recorded() bool { return k.record.ID != 0 }
 func (k foundKey) exists() bool   { return k.present || k.recorded() }
 func (k foundKey) indexed() bool  { return k.index.Name != "" }
 
+func (k foundKey) lacksGuard() bool { return k.column.Stored && len(k.guards) == 0 }
+
 // findKeys returns the keys that t has, then the recorded ones that it has lost.
 func findKeys(sc *schema.Schema, t *schema.Table, records []record) []foundKey {
 	records = slices.DeleteFunc(slices.Clone(records), func(r record) bool { return !sqltext.Same(r.home(sc), t.Name) })

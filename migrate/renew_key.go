@@ -15,7 +15,7 @@ func (j *job) needsWork() (bool, error) {
 		j.report.Outcome = Newer
 		return false, nil
 	}
-	if !old.indexed() || len(old.guards) == 0 || old.record.Version != j.version || !old.sameMeaning(j.key) ||
+	if !old.indexed() || old.lacksGuard() || old.record.Version != j.version || !old.sameMeaning(j.key) ||
 		old.record.Held > 0 && j.key.Keep != "" {
 		return true, nil
 	}

@@ -242,8 +242,3 @@ func (w *renewal) groupOf(k *key) string {
 	return fmt.Sprintf("coalesce((SELECT %s FROM %s WHERE (%s) = (%s) AND survivor0 IS NOT NULL), %s)",
 		quoted("", survivor), k.held, w.numbered("id"), schema.Names("+"+row, w.table.ID), quoted(row, w.table.ID))
 }
-
-// quoted is an expression that lists the values of columns as SQL literals.
-func quoted(prefix string, columns []schema.Column) string {
-	return sqltext.Join(columns, " || ',' || ", func(_ int, c schema.Column) string { return "quote(" + prefix + sqltext.Name(c.Name) + ")" })
-}

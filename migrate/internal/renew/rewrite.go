@@ -41,7 +41,7 @@ func (w *renewal) rewrite() error {
 // inPlace reports whether the rows that stay as they are can be left alone, and returns the statements that then change the definition.
 func (w *renewal) inPlace(definition string) (redefine []string, ok bool, err error) {
 	// An index that belongs to a constraint cannot be dropped, and no row can be deleted while it is stale.
-	if w.reindex && slices.ContainsFunc(w.table.Indexes, func(index schema.Index) bool { return index.SQL == "" && w.computes(index) }) {
+	if w.reindex && slices.ContainsFunc(w.table.Indexes, func(index schema.Index) bool { return index.SQL == "" && w.doubtful(index) }) {
 		return nil, false, nil
 	}
 	// Past a quarter of the rows, sorting new indexes is faster than updating the old ones.
