@@ -14,15 +14,24 @@ from pathlib import Path
 
 import canonurl
 
-PROFILES = ["strict", "default", "loose"]
+# A line of the file is a URL, and then what each of these gives for it.
+CALLS = [f"canonical_url(column1, '{profile}')" for profile in ("strict", "default", "loose")]
+CALLS += ["clean_url(column1)", "url_pattern(column1)"]
 GOLDEN = [line.split(b"\t") for line in Path(os.environ["GOLDEN_KEYS"]).read_bytes().split(b"\n")[:-1]]
 
 
 def golden_query():
-    """Returns SQL for every golden URL's keys, and the text that it must give. Both are ASCII, for any console."""
+    """Text goes in and out in hex, so that no console's encoding can change it."""
     urls = ", ".join(f"(CAST(x'{url.hex()}' AS TEXT))" for url, *_ in GOLDEN)
-    keys = " || ',' || ".join(f"hex(canonical_url(column1, '{profile}'))" for profile in PROFILES)
-    return f"SELECT {keys} FROM (VALUES {urls})", [",".join(key.hex().upper() for key in keys) for _, *keys in GOLDEN]
+    results = " || ',' || ".join(f"hex({call})" for call in CALLS)
+    return f"SELECT {results} FROM (VALUES {urls})"
+
+
+def assert_golden(rows):
+    assert len(rows) == len(GOLDEN) > 400, (len(rows), len(GOLDEN))
+    for row, (url, *want) in zip(rows, GOLDEN, strict=True):
+        got = [bytes.fromhex(cell) for cell in row.split(",")]
+        assert got == want, (url, got, want)
 
 
 def command(*args, stdin=""):
@@ -45,10 +54,8 @@ class Extension(unittest.TestCase):
         self.assertEqual(tuple(doctest.testmod(canonurl)), (0, 4))
 
     def test_golden_keys(self):
-        query, want = golden_query()
-        self.assertGreater(len(want), 400)
         with connect() as db:
-            self.assertEqual([keys for (keys,) in db.execute(query)], want)
+            assert_golden([row for (row,) in db.execute(golden_query())])
 
     def test_connections_come_and_go(self):
         for _ in range(20):
@@ -75,8 +82,7 @@ class Extension(unittest.TestCase):
 
 class Command(unittest.TestCase):
     def test_golden_keys(self):
-        query, want = golden_query()
-        self.assertEqual(command("sql", ":memory:", "-", stdin=query).splitlines(), want)
+        assert_golden(command("sql", ":memory:", "-", stdin=golden_query()).splitlines())
 
     def test_has_fts5_and_math(self):
         self.assertEqual(command("sql", ":memory:", "CREATE VIRTUAL TABLE t USING fts5(x); SELECT sqrt(16) = 4"), "1\n")
