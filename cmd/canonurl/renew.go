@@ -50,6 +50,8 @@ func runRenewal(cmd *cobra.Command, args []string) error {
 		return err
 	case !postgres.IsURL(args[0]):
 		return renewFile(cmd, args[0], flags)
+	case len(flags.refs)+len(flags.notRefs) > 0:
+		return usageError{errors.New("--ref and --not-ref are for SQLite files: on PostgreSQL no reference is repointed")}
 	case len(args) != 2:
 		return usageError{errors.New("name the table to renew: canonurl migrate postgres://USER@HOST/DATABASE TABLE")}
 	}

@@ -58,7 +58,9 @@ func TestRenewPostgres(t *testing.T) {
 	expectParts(t, mustRun(t, "migrate", server.url, "links", "--dry-run"), "links would be renewed: 6 rows")
 	equal(t, mustRun(t, "migrate", server.url, "links"), renewedLinks)
 	equal(t, server.query(t, "SELECT count(*) FROM notes"), "(8)")
-	server.exec(t, "DROP TABLE notes")
+	server.exec(t, "DROP TABLE notes; CREATE TABLE visits (link_id bigint)")
+	mustFail(t, "table visits refers to links", "migrate", server.url, "links", "--keep", "first")
+	server.exec(t, "DROP TABLE visits")
 	expectRenewed(t, server, contents)
 
 	t.Run("a writer with the old format stores a held URL again", func(t *testing.T) {

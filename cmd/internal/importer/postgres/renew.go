@@ -13,7 +13,6 @@ import (
 
 	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/migrate"
-	"github.com/canonurl/canonurl/sqlfunc/sqlname"
 )
 
 // RenewOptions say which table [Renew] works on, and what becomes of new duplicates.
@@ -188,30 +187,6 @@ func (r *renewer) rekey(ctx context.Context, table string, moves []move) error {
 func (r *renewer) recordVersion(ctx context.Context, version int) error {
 	_, err := r.conn.Exec(ctx, "UPDATE "+r.records()+" SET version = $1 WHERE table_name = $2", version, r.table)
 	return err
-}
-
-// archive moves the rows that have these hashes to the archive, which gains any column that the table has gained.
-func (r *renewer) archive(ctx context.Context, hashes [][]byte) error {
-	var child *string
-	err := r.conn.QueryRow(ctx, "SELECT min(conrelid::regclass::text) FROM pg_constraint WHERE confrelid = to_regclass($1)", r.name()).Scan(&child)
-	if err != nil {
-		return err
-	}
-	if child != nil {
-		return fmt.Errorf("table %s refers to %s, so nothing was changed: renew with no keep policy, "+
-			"then give the held rows' children to other rows and delete them", *child, r.Table)
-	}
-	archive := r.sideTable("archive").Sanitize()
-	script := "CREATE TABLE IF NOT EXISTS " + archive + " ();"
-	var names []string
-	for _, c := range r.columns {
-		names = append(names, sqlname.Quote(c.Name))
-		script += fmt.Sprintf("ALTER TABLE %s ADD COLUMN IF NOT EXISTS %s %s;", archive, sqlname.Quote(c.Name), c.Type)
-	}
-	if _, err := r.conn.Exec(ctx, script); err != nil {
-		return err
-	}
-	return r.takeOut(ctx, archive+" ("+strings.Join(names, ", ")+")", hashes)
 }
 
 // takeOut deletes the rows that have these hashes, and inserts them into target.

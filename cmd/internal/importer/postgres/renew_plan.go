@@ -75,6 +75,9 @@ func (r *renewer) plan(ctx context.Context) (plan, error) {
 	p := assignKeys(links, r.Keep != "")
 	p.Table, p.Outcome, p.Archived = r.Table, migrate.Unchanged, len(p.losers)
 	if p.Archived > 0 {
+		if err := r.requireChildless(ctx); err != nil {
+			return plan{}, err
+		}
 		p.Archive = r.sideTable("archive")[1]
 	}
 	if p.Changed+p.Archived > 0 || r.version != canon.Version {
