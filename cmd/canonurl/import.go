@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -72,6 +73,10 @@ An import that was interrupted can be run again.`,
 }
 
 func runImport(cmd *cobra.Command, database string, opts importer.Options, input *inputFlags, paths []string) (report *importReport, err error) {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		// Large values make garbage quickly, and the collector would let it pile up to twice what is in use.
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(128 << 20))
+	}
 	report = newImportReport(cmd)
 	finishing := newProgress(cmd, "finishing", -1)
 	defer finishing.Close()

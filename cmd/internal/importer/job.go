@@ -133,7 +133,7 @@ func (p *pipeline) add(ctx context.Context, row Row) error {
 		const fieldSize = 48
 		blob, _ := field.Value.([]byte)
 		text, _ := field.Value.(string)
-		if text != "" {
+		if text != "" && len(text) < batchBytes { // a larger one ends the batch
 			row.Fields[i].Value = strings.Clone(text)
 		}
 		p.size += fieldSize + len(field.Name) + len(text) + len(blob)

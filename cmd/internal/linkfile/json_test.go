@@ -33,7 +33,7 @@ func TestJSONEntries(t *testing.T) {
 func TestJSONRule(t *testing.T) {
 	const nested = `[{"url":"a.com/1","items":[{"url":"a.com/2"}]}]`
 	var many []string
-	for i := range 2 * maxMembersAsFields {
+	for i := range 2 * MaxColumns {
 		many = append(many, fmt.Sprintf(`"k%d":{"url":"a.com/1"}`, i))
 	}
 	checkAll(t, []example{
@@ -55,6 +55,9 @@ func TestJSONRule(t *testing.T) {
 		{name: "by id", text: `{"7":{"url":"a.com/1","t":[1]},"x":{"url":"a.com/2"},"y":{"n":1}}`, want: "1 a.com/1 t=\"[1]\"\n1 a.com/2\n1 ! an entry with no link"},
 		{name: "by id in folders", text: `{"f":{"x":{"url":"a.com/1"},"y":{"url":"a.com/2"}},"g":{"z":{"url":"a.com/3"}}}`, want: "1 a.com/1\n1 a.com/2\n1 a.com/3"},
 		{name: "by many ids", text: "{" + strings.Join(many, ",") + "}", want: strings.Repeat("1 a.com/1\n", len(many))},
+		{name: "by many ids, after a count", text: `{"n":1,` + strings.Join(many, ",") + "}", want: "1 1\n" + strings.Repeat("1 a.com/1\n", len(many))},
+		{name: "a folder of other fields is counted", text: `[{"url":"a.com/1"},{"children":[{"page":"https://a.com/2"}]}]`, want: "1 a.com/1\n1 ! an entry with no link"},
+		{name: "a list inside pictures", text: `[{"thumbnails":{"sizes":[{"url":"i.com/1"}]}}]`, want: "error: of pictures, people or the like"},
 		{name: "by name", text: `{"One":"a.com/1","Two":"a.com/2"}`, want: "1 a.com/1\n1 a.com/2"},
 		{name: "two objects are no ids", text: `[{"post":{"url":"a.com/1"},"feed":{"url":"a.com/2"}}]`, want: severalPlaces},
 		{name: "an entry's outgoing links", text: `[{"url":"a.com/1","out":["a.com/2"]}]`, want: `1 a.com/1 out="[\"a.com/2\"]"`},

@@ -70,10 +70,7 @@ func (r *entryReader) member(parent *node, name string, inEntry bool, e *entry) 
 	kind := r.PeekKind()
 	n := parent.member(name, kind)
 	switch {
-	case n.isRead() && n == parent.items:
-		e.isFolder = true
-		return r.item(n)
-	case n.isRead() && kind == '[' && n.items.isRead():
+	case n.isRead() && (n == parent.items || kind == '[' && n.items.isRead()):
 		e.isFolder = true
 		return r.item(n)
 	case n.isRead() && kind == '{':
@@ -99,8 +96,8 @@ func (r *entryReader) member(parent *node, name string, inEntry bool, e *entry) 
 
 // marksFolder knows an empty folder, and Firefox's line between bookmarks.
 func marksFolder(f Field) bool {
-	kind, _ := f.Value.(string)
-	return f.Name == "children" || f.Name == "type" && (kind == "folder" || strings.HasPrefix(kind, "text/x-moz-place-"))
+	text, _ := f.Value.(string)
+	return f.Name == "children" && text == "[]" || f.Name == "type" && (text == "folder" || strings.HasPrefix(text, "text/x-moz-place-"))
 }
 
 // describe shows enough of an entry to find it.

@@ -120,7 +120,7 @@ func entryLinks(group []place) (links []place, settled bool) {
 	return append(links, filter(group, isString)...), true
 }
 
-// findIDs turns the objects that are keyed by id, at and below n, into lists.
+// findIDs turns the objects that are keyed by id, at and below n, into lists. An item of a real list is an entry, so never one of them.
 func findIDs(n *node, inList, isItem bool) {
 	if !isItem && n.isKeyedByID(inList) {
 		n.keyByID()
@@ -172,9 +172,9 @@ func listPlaces(p place, places []place) []place {
 	switch {
 	case n.name == "": // a list of lists
 		item.list = p.list
-	case n.aside && p.entry == 0:
+	case p.aside && p.entry == 0:
 		item.list = topAsideList
-	case n.aside:
+	case p.aside:
 		item.list = innerAsideList
 	}
 	return listPlaces(item, places)

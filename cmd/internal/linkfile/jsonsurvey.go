@@ -4,15 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-const (
-	maxNodes           = 50_000
-	maxMembersAsFields = 300 // an object with more lists, objects and links than this is keyed by id
-)
+const maxNodes = 50_000
 
 // node stands for all the values at one path of a JSON text, such as .items[].url. Only lists, objects and links get one.
 type node struct {
@@ -41,6 +39,13 @@ func (n *node) member(name string, kind jsontext.Kind) *node {
 		return n.items
 	}
 	return n.byName[name]
+}
+
+// isTooWide reports whether an object has so many names that they must be ids, and keeping them all would cost memory.
+func (n *node) isTooWide() bool {
+	const manyNames = 50
+	return len(n.members) >= MaxColumns ||
+		len(n.members) == manyNames && !n.hasPlain && !slices.ContainsFunc(n.members, func(m *node) bool { return m.rank < unusual })
 }
 
 // keyByID turns the members of n into items.
@@ -137,7 +142,7 @@ func (s *survey) member(parent *node, name string, found *held) error {
 }
 
 func (s *survey) node(parent *node, name string, kind jsontext.Kind) *node {
-	if len(parent.members) >= maxMembersAsFields && parent.byName[name] == nil {
+	if parent.byName[name] == nil && parent.isTooWide() {
 		s.nodes -= parent.keyByID()
 	}
 	if parent.items == nil && kind == '{' && isNumber(name) {

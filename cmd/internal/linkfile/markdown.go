@@ -36,12 +36,9 @@ func readMarkdown(in *input, text io.Reader) error {
 	m := markdown{in: in, line: 1, parser: goldmark.DefaultParser()}
 	lines, fence, marks := in.lines(text), "", 0
 	err := lines.each(func(line string) error {
-		own := 0
-		for _, mark := range "[])<>*_`" {
-			own += strings.Count(line, string(mark))
-		}
-		if len(line) > maxValue || own > maxMarks {
-			return fmt.Errorf("line %d is %w, or has more than %d marks of Markdown", lines.number, errTooLong, maxMarks)
+		own, err := countMarks(line)
+		if err != nil {
+			return atLine(lines.number, err)
 		}
 		startsBlock := fence == "" && line != "" && (strings.Contains("-*+#", line[:1]) || line[0] > ' ' && bytes.HasSuffix(m.part, []byte("\n\n")))
 		if len(m.part) > partSize && startsBlock || len(m.part) > maxPartSize || marks+own > maxMarks {
@@ -62,6 +59,23 @@ func readMarkdown(in *input, text io.Reader) error {
 		return err
 	}
 	return m.readPart()
+}
+
+// countMarks counts the marks in a line, and refuses one that is past a limit.
+func countMarks(line string) (marks int, err error) {
+	for _, mark := range "[])<>*_`" {
+		marks += strings.Count(line, string(mark))
+	}
+	bullets := strings.TrimLeft(line[:len(line)-len(strings.TrimLeft(line, "-+*>0123456789.) \t"))], " \t")
+	switch {
+	case len(line) > maxValue:
+		return 0, errTooLong
+	case marks > maxMarks:
+		return 0, fmt.Errorf("more than %d marks of Markdown", maxMarks)
+	case len(bullets) > maxDepth && len(strings.Fields(bullets)) > maxDepth:
+		return 0, errTooDeep
+	}
+	return marks, nil
 }
 
 func (m *markdown) readPart() error {
