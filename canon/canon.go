@@ -1,7 +1,8 @@
 // Package canon turns the many spellings of a URL into one key, and URLs into route patterns.
 //
-// A key is for comparing, not for fetching. The package functions use the default rules, which merge only
-// what is surely the same page; [ParseRules] gives others.
+// [URL] returns a key, which is for comparing; [Clean] returns the link to store or fetch; [Pattern] returns a route.
+// The package's functions use the default rules, which merge only what is surely the same page.
+// [ParseRules] and [Spec.Compile] give other [Rules], which have the same functions as methods.
 package canon
 
 import (
@@ -55,13 +56,13 @@ func stringOf(result []byte, raw string) string {
 }
 
 // Append appends the key of raw to dst. If there is none, it returns dst and an [*Error].
-// With room in dst, a key for an ASCII host costs no allocation.
+// With room in dst, a key for an ASCII or recently seen host costs no allocation.
 func (r *Rules) Append(dst []byte, raw string) ([]byte, error) {
 	scan := whatwg.ScanWeb(raw)
-	switch scheme, host, rest := r.quickKey(raw, scan); {
+	switch secure, host, rest := r.quickKey(raw, scan); {
 	case rest == "":
 		return r.appendByRules(dst, raw, scan)
-	case scheme == "":
+	case !secure:
 		return append(dst, rest...), nil
 	case host == "":
 		return append(append(dst, "https://"...), rest...), nil

@@ -63,7 +63,7 @@ type noise struct {
 	places   placeSet // of the pairs that go
 	session  bool     // the path ends in a session id
 	fragment bool     // the fragment holds only trackers
-	// Where parsing left the pairs as they are written, those that stay are at hand, and spare cutting by places.
+	// kept is the query that remains. It is set instead of places if parsing changed no pair, as that is faster.
 	hasKept bool
 	kept    string
 }
@@ -97,7 +97,7 @@ func (k *keyer) clean(raw string, scan whatwg.Scan) (string, Reason) {
 	if !k.rules.custom && k.profile != loose && !k.unsettled && !k.cleaner.session && first == raw && !endsInPadding(link) {
 		return link, ""
 	}
-	// In the other cases, a cut could change which rules apply to the rest. It is then not made.
+	// In these rarer cases a cut could change which rules apply to the rest, so it is made only if the key stays the same.
 	for _, candidate := range [...]string{link, whole} {
 		if candidate == raw || !k.rules.SamePage(raw, candidate) {
 			continue

@@ -33,15 +33,12 @@ func (k *keyer) lookupOwn(name string) (host *sites.Host, subdomain string) {
 // replacement returns the user's entry that replaces known, which may be nil, or else known itself.
 // An exact entry, such as "*.example.com", does not replace a nearer one, such as "api.example.com".
 func (k *keyer) replacement(known *sites.Host, knownSubdomain string) (host *sites.Host, subdomain string) {
-	if own, subdomain := k.lookupOwn(k.Host); own != nil && own.Site().Replace && (known == nil || !own.Site().Exact || len(subdomain) <= len(knownSubdomain)) {
+	own, subdomain := k.lookupOwn(k.Host)
+	if own != nil && own.Site().Replace && (known == nil || !own.Site().Exact || len(subdomain) <= len(knownSubdomain)) {
 		return own, subdomain
 	}
 	if known != nil && known.Home != known.Pattern {
-		home := strings.TrimLeft(known.Home, "*")
-		if home != known.Home {
-			home = k.Join(knownSubdomain, home)
-		}
-		if own, _ := k.lookupOwn(home); own != nil && own.Site().Replace { // which does not list this alias
+		if own, _ := k.lookupOwn(k.homeOf(known, knownSubdomain)); own != nil && own.Site().Replace { // which does not list this alias
 			return nil, ""
 		}
 	}
@@ -117,16 +114,7 @@ func (k *keyer) applyOwnRulesOnly(host *sites.Host, subdomain string, pairs []pa
 	if result := k.applyOwnSite(host, subdomain, pairs); result != settled {
 		return result
 	}
-	if k.cleaning {
-		k.findNoise(pairs)
-		return settled
-	}
-	if k.Query != "" {
-		k.dropOwnPairs(pairs)
-	}
-	if k.Fragment != "" {
-		k.applyFragmentRules()
-	}
+	k.finishRound(pairs)
 	return settled
 }
 

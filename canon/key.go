@@ -24,9 +24,10 @@ type keyer struct {
 	// profile is that of the host, and fragments that of the page.
 	profile   sites.Profile
 	fragments sites.FragmentPolicy
-	// unsettled says that the result might not be its own key: the user's aliases or pages took part, or a parameter
-	// went that had decided which page matches. neededGroups has the groups of all such parameters.
-	unsettled    bool
+	// unsettled says that the result might not be its own key yet: the user's aliases or pages took part,
+	// or a parameter was dropped after it had helped to choose the page.
+	unsettled bool
+	// neededGroups has a bit for the name of each parameter that helped to choose the page.
 	neededGroups sites.Outline
 
 	steps    *[]Step // nil unless explaining
@@ -40,7 +41,7 @@ type checkpoint struct {
 	steps int
 }
 
-// outcome is how a round of the default rules ended.
+// outcome is how a round of the rules ended.
 type outcome uint8
 
 const (
@@ -49,7 +50,7 @@ const (
 	untouchable         // the URL may get the strict rules only
 )
 
-// maxRedirects bounds the work on wrappers within wrappers.
+// maxRedirects bounds the work on wrappers within wrappers, and on rewrites that loop.
 const maxRedirects = 8
 
 // readScanned is read for text whose scan, which may be zero, is at hand.
@@ -187,17 +188,25 @@ func (k *keyer) applyRules(pairs []pair) outcome {
 	if result := k.applyKnownSite(pairs); result != settled {
 		return result
 	}
-	if k.cleaning {
+	k.finishRound(pairs)
+	return settled
+}
+
+// finishRound judges the query and the fragment, once the page is known.
+func (k *keyer) finishRound(pairs []pair) {
+	switch {
+	case k.cleaning:
 		k.findNoise(pairs)
-		return settled
-	}
-	if k.Query != "" {
+		return
+	case k.Query == "":
+	case k.profile == strict:
+		k.dropOwnPairs(pairs)
+	default:
 		k.filterQuery(pairs)
 	}
 	if k.Fragment != "" {
 		k.applyFragmentRules()
 	}
-	return settled
 }
 
 // leaveAlone takes back all changes since the URL was read or unwrapped.

@@ -48,6 +48,27 @@ func ParsePart(name string) (Part, error) {
 	return Part(i), nil
 }
 
+// String returns the name that [ParsePart] reads.
+func (p Part) String() string {
+	if int(p) >= len(partNames) {
+		return fmt.Sprintf("Part(%d)", uint8(p))
+	}
+	return partNames[p]
+}
+
+// MarshalText returns [Part.String].
+func (p Part) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+// UnmarshalText sets p as [ParsePart] would.
+func (p *Part) UnmarshalText(name []byte) error {
+	part, err := ParsePart(string(name))
+	if err != nil {
+		return err
+	}
+	*p = part
+	return nil
+}
+
 // Of returns this part of raw as a browser writes it, without its delimiter.
 // It reports false if raw is no URL or lacks the part; a scheme's default port counts as lacking.
 func (p Part) Of(raw string) (string, bool) {

@@ -1,6 +1,7 @@
 package canon_test
 
 import (
+	"encoding/json"
 	"slices"
 	"testing"
 
@@ -49,5 +50,18 @@ func TestDomain(t *testing.T) {
 		if got := orNone(canon.Domain(raw)); got != want {
 			t.Errorf("%s: got %q, want %q", raw, got, want)
 		}
+	}
+}
+
+func TestPartsAsText(t *testing.T) {
+	var parts []canon.Part
+	if err := json.Unmarshal([]byte(`["host","Query"]`), &parts); err != nil {
+		t.Fatal(err)
+	}
+	if text, err := json.Marshal(parts); string(text) != `["host","query"]` || err != nil {
+		t.Errorf("got %s, %v", text, err)
+	}
+	if err := json.Unmarshal([]byte(`["user"]`), &parts); err == nil {
+		t.Error("an unknown part was read")
 	}
 }

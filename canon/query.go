@@ -33,16 +33,20 @@ func (k *keyer) filterQuery(pairs []pair) {
 			f.hasContent = true
 		}
 	}
-	kept := pairs[:0]
+	kept := 0
 	for i := range pairs {
 		if pairs[i].name == "ref" {
 			f.judge(&pairs[i])
 		}
-		if pairs[i].text != "" {
-			kept = append(kept, pairs[i])
+		if pairs[i].text == "" {
+			continue
 		}
+		if kept < i {
+			pairs[kept] = pairs[i]
+		}
+		kept++
 	}
-	k.joinQuery(kept)
+	k.joinQuery(pairs[:kept])
 }
 
 // judge empties p if it goes, and reports whether the default profile keeps it.

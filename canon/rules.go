@@ -8,13 +8,12 @@ import (
 
 // Rules is a profile and the user's additions to it. It is safe to share, and the zero value is the default rules.
 type Rules struct {
-	// general holds the profile, and the user's lists and pages for every host.
-	general sites.Site
-	hosts   *sites.Index // nil if there are none
-	custom  bool         // there are additions that bear on keys
+	custom bool // there are additions that bear on keys
 	// mayUnsettle says that the additions are more than lists for whole domains, so that a key might not be
 	// its own key after one pass.
 	mayUnsettle bool
+	hosts       *sites.Index // nil if there are none
+	general     sites.Site   // the profile, and the user's lists and pages for every host
 	pattern     patternRules
 	text        string // the normal form, unless that is a profile's name
 }

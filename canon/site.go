@@ -65,15 +65,20 @@ func (k *keyer) applyHost(site *sites.Site, host *sites.Host, subdomain string) 
 	if !host.Moves(k.Host, subdomain) {
 		return false
 	}
-	home := host.Home
-	if home[0] == '*' {
-		home = k.Join(subdomain, strings.TrimLeft(home, "*"))
-	}
+	home := k.homeOf(host, subdomain)
 	if home == k.Host || site != k.own.site && !k.mayMoveTo(home) {
 		return false
 	}
 	k.set("site-host", &k.Host, home)
 	return true
+}
+
+// homeOf returns the name that keys use for a host that has a Home.
+func (k *keyer) homeOf(host *sites.Host, subdomain string) string {
+	if host.Home[0] != '*' {
+		return host.Home
+	}
+	return k.Join(subdomain, strings.TrimLeft(host.Home, "*"))
 }
 
 // applyPages finds the kind of page among those of the layer's site, or else of general, and acts on it.

@@ -76,8 +76,7 @@ func compareURLs(a, b explainedURL) urlComparison {
 	if c.SamePage || a.Key == "" || b.Key == "" {
 		return c
 	}
-	for _, name := range []string{"scheme", "host", "port", "path", "query", "fragment"} {
-		part, _ := canon.ParsePart(name)
+	for part := canon.Scheme; part <= canon.Fragment; part++ {
 		first, _ := part.Of(a.Key)
 		second, _ := part.Of(b.Key)
 		if first == second {
@@ -86,7 +85,7 @@ func compareURLs(a, b explainedURL) urlComparison {
 		if part == canon.Query {
 			first, second = withoutSharedPairs(first, second)
 		}
-		c.Differences = append(c.Differences, keyDifference{name, first, second})
+		c.Differences = append(c.Differences, keyDifference{part.String(), first, second})
 	}
 	if len(c.Differences) == 0 { // such as the user name, which is no Part
 		c.Differences = append(c.Differences, keyDifference{"key", a.Key, b.Key})

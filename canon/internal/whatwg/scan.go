@@ -49,8 +49,11 @@ func ScanWeb(in string) Scan {
 	return Scan{start, end, marks}
 }
 
-// IsBare reports whether the URL has only a host and a path, and the path needs no change.
-func (s Scan) IsBare() bool { return s.HostEnd != 0 && s.Marks&^Upper == 0 }
+// IsPlain reports whether the URL has a path and at most one parameter, which parsing leaves alone, and no escapes.
+func (s Scan) IsPlain() bool { return s.HostEnd != 0 && s.Marks&^(Upper|question) == 0 }
+
+// IsBare reports whether the URL is plain and has no query.
+func (s Scan) IsBare() bool { return s.IsPlain() && s.Marks&question == 0 }
 
 // marksOfPair has the marks of each two adjacent bytes, the first in the low bits.
 var marksOfPair [1 << 16]Marks
