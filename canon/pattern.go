@@ -18,6 +18,7 @@ func AppendPattern(dst []byte, raw string) ([]byte, error) {
 }
 
 // Pattern returns the route of raw, such as "https://example.com/posts/{id}", or "" if raw is no URL or path.
+// Ids and articles' titles become the placeholder; a name needs a route.
 // Of the rules, only "placeholder" and "routes" bear on it.
 func (r *Rules) Pattern(raw string) string {
 	pattern, _ := r.pattern.append(make([]byte, 0, usualLength), raw)

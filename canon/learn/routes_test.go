@@ -144,7 +144,7 @@ func TestRoutes(t *testing.T) {
 			[][]string{under("/WORD", "impressum kontakt datenschutz ueber-uns leistungen referenzen karriere anfahrt warenkorb kasse")}, nil,
 		},
 		"collections in another language": {
-			[][]string{under("/gestion/WORD/7", "tiendas pedidos facturas productos proveedores almacenes pagos envios usuarios")}, nil,
+			[][]string{under("/gestion/WORD/7", "tiendas pedidos facturas ventas proveedores almacenes pagos envios usuarios")}, nil,
 		},
 		"collections of an API":   {[][]string{expand(60, "/v1/NAMEs", "/v1/NAMEs/NUMBER")}, nil},
 		"resources with one form": {[][]string{expand(30, "/admin/NAMEs/NUMBER", "/admin/NAMEs/new")}, nil},

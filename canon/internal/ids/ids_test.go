@@ -8,6 +8,15 @@ import (
 
 func masked(path string) string { return string(AppendMasked(nil, path, "{id}")) }
 
+func checkMasks(t *testing.T, wants map[string]string) {
+	t.Helper()
+	for path, want := range wants {
+		if got := masked(path); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
+}
+
 func TestWordsStay(t *testing.T) {
 	for word := range strings.FieldsSeq(`
 		v1 V2 v1beta1 v2alpha v1.2 v1p1beta1 v20240131 2.0 1.1 api-v2 v2-preview
@@ -55,7 +64,7 @@ func TestWholeIDs(t *testing.T) {
 }
 
 func TestLabelsAndExtensionsStay(t *testing.T) {
-	for path, want := range map[string]string{
+	checkMasks(t, map[string]string{
 		"/product-42":                 "/product-{id}",
 		"/product-4200000":            "/product-{id}",
 		"/order_42.html":              "/order_{id}.html",
@@ -80,15 +89,11 @@ func TestLabelsAndExtensionsStay(t *testing.T) {
 		"/web-7c5ddbdf54-nfwgf":       "/web-{id}",
 		"/2013/apr/25/may/7":          "/{id}/{id}/{id}/may/{id}",
 		"//1//":                       "//{id}//",
-	} {
-		if got := masked(path); got != want {
-			t.Errorf("%s: got %s, want %s", path, got, want)
-		}
-	}
+	})
 }
 
 func TestTitles(t *testing.T) {
-	for path, want := range map[string]string{
+	checkMasks(t, map[string]string{
 		"/2024/01/02/why-the-tide-turns":                "/{id}/{id}/{id}/{id}",
 		"/2024/jan/02/science/tides.html":               "/{id}/{id}/{id}/science/{id}.html",
 		"/2024/01/%E6%BD%AE%E6%B1%90":                   "/{id}/{id}/{id}",
@@ -99,11 +104,7 @@ func TestTitles(t *testing.T) {
 		"/the-25-deepest-lakes-of-peru-2012-10":         "/{id}",
 		"/wiki/The%20Old%20Man%20and%20the%20Sea":       "/wiki/{id}",
 		"/api/posts/why-the-tide-turns-twice-every-day": "/api/posts/{id}",
-	} {
-		if got := masked(path); got != want {
-			t.Errorf("%s: got %s, want %s", path, got, want)
-		}
-	}
+	})
 }
 
 func TestLongRouteWordsStay(t *testing.T) {

@@ -1,4 +1,4 @@
-// Command gen writes the letter model of package segment to standard output. It reads words from
+// Command gen writes the letter model of package ids to standard output. It reads words from
 // standard input, one a line, and counts each distinct word once:
 //
 //	go run ./gen < /usr/share/dict/american-english > trigrams.bin
