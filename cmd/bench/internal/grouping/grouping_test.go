@@ -19,8 +19,8 @@ func TestScore(t *testing.T) {
 	}
 }
 
-// compareOn returns the scores without routes, with learned routes, and of clusterurl.
-func compareOn(t *testing.T, file string, read func(string) ([]Request, error)) (plain, learned, peer Score) {
+// compareOn checks what holds for every set, and returns the scores with learned routes and of clusterurl.
+func compareOn(t *testing.T, file string, read func(string) ([]Request, error)) (learned, peer Score) {
 	t.Helper()
 	folder := os.Getenv("CANONURL_DATA")
 	if folder == "" {
@@ -34,19 +34,19 @@ func compareOn(t *testing.T, file string, read func(string) ([]Request, error)) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	plain, learned, peer = scores[0], scores[1], scores[2]
+	plain, learned, peer := scores[0], scores[1], scores[2]
 	if plain.Precision < 0.999 || plain.LiteralsKept < 0.998 || plain.Recall <= peer.Recall {
 		t.Errorf("%s: got %+v beside %+v", file, plain, peer)
 	}
 	if learned.Precision < 0.98 || learned.LiteralsKept < 0.99 {
 		t.Errorf("%s: fixed words were joined: %+v", file, learned)
 	}
-	return plain, learned, peer
+	return learned, peer
 }
 
 func TestRecordedAPIs(t *testing.T) {
 	for _, file := range []string{"routes-datadog.tsv", "routes-linode.tsv"} {
-		if _, learned, peer := compareOn(t, file, Read); 1-learned.Recall > (1-peer.Recall)/2 {
+		if learned, peer := compareOn(t, file, Read); 1-learned.Recall > (1-peer.Recall)/2 {
 			t.Errorf("%s: %+v has more than half the misses of %+v", file, learned, peer)
 		}
 	}
@@ -54,7 +54,7 @@ func TestRecordedAPIs(t *testing.T) {
 
 func TestWebsites(t *testing.T) {
 	label := func(file string) ([]Request, error) { return Label(file, "../../testdata/website-templates.txt") }
-	if _, learned, _ := compareOn(t, "urls-reddit.txt", label); learned.Recall < 0.94 {
+	if learned, _ := compareOn(t, "urls-reddit.txt", label); learned.Recall < 0.94 {
 		t.Errorf("got %+v", learned)
 	}
 }
