@@ -132,6 +132,16 @@ func (k *keyer) printableSource() string {
 
 func isUnprintable(r rune) bool { return isPadding(r) || 0x7F <= r && r < 0xA0 }
 
+// captureAsWritten undoes, for the sake of a wrapper's target, what the key's rules did to the query and the last slash.
+func (k *keyer) captureAsWritten(page *sites.Page, captures *sites.Captures) {
+	if captures[sites.QueryCapture] != k.Query {
+		captures[sites.QueryCapture], k.unsettled = k.Query, true
+	}
+	if strings.HasSuffix(before(before(k.source.url, '#'), '?'), "/") {
+		page.RestoreSlash(&k.Scratch, captures)
+	}
+}
+
 // findNoise takes the place of filterQuery and applyFragmentRules when cleaning.
 func (k *keyer) findNoise(pairs []pair) {
 	if k.Query != k.cleaner.query { // a rewrite changed it, but the cuts are made in the source

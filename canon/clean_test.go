@@ -49,6 +49,7 @@ func TestCleanUnwraps(t *testing.T) {
 		{"https://www.google.com/url?q=http%3A%2F%2FExample.com%2FA%2F%3Fz%3D1%26utm_source%3Dx%26a%3D2%23top&sa=t", "http://Example.com/A/?z=1&a=2#top"},
 		{"https://www.google.com/url?q=https%3A%2F%2Fexample.com%2Fa%0A%1B%FF", "https://example.com/a%1B%FF"},
 		{"https://www.google.com/amp/s/example.com/a/amp/", "https://example.com/a/amp/"},
+		{"https://href.li/?https://example.com/%7eann?b=%41", "https://example.com/%7eann?b=%41"},
 		{"https://www.google.com/url?q=tea&utm_source=x", same},
 	})
 }

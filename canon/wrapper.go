@@ -12,8 +12,8 @@ func (k *keyer) unwrap(page *sites.Page, pairs []pair, captures *sites.Captures)
 	var target string
 	if page.Target != nil {
 		captures[sites.QueryCapture] = k.End(appendNormalized(k.Begin(), k.Query, unreserved))
-		if path := before(before(k.source.url, '#'), '?'); k.cleaning && strings.HasSuffix(path, "/") {
-			page.RestoreSlash(&k.Scratch, captures)
+		if k.cleaning {
+			k.captureAsWritten(page, captures)
 		}
 		b, _ := page.Target.Append(k.Begin(), captures)
 		target = page.Encoding.Decode(&k.Scratch, k.End(b))
