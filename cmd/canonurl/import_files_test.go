@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -72,6 +74,10 @@ func TestImportKeepsMemoryFlat(t *testing.T) {
 	if runtime.GOOS != "linux" || testing.Short() {
 		t.Skip("reads the peak from /proc, and pipes about a gigabyte")
 	}
+	limit := 256_000
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		limit *= 5 // the detector keeps its own records of all memory
+	}
 	const entry = `{"url":"https://example.com/1","title":"One of many"},`
 	megabyte := func(text string) string { return strings.Repeat(text, 1<<20) }
 	for name, c := range map[string]struct {
@@ -100,7 +106,7 @@ func TestImportKeepsMemoryFlat(t *testing.T) {
 		}
 		_, _ = io.WriteString(w, c.end)
 		_ = errors.Join(w.Flush(), stdin.Close(), cmd.Wait())
-		if kilobytes := <-peak; kilobytes == 0 || kilobytes > 256_000 || !strings.Contains(out.String(), c.want) {
+		if kilobytes := <-peak; kilobytes == 0 || kilobytes > limit || !strings.Contains(out.String(), c.want) {
 			t.Errorf("%s: %d KB: %.300s", name, kilobytes, out.String())
 		}
 	}

@@ -25,40 +25,54 @@ const (
 type markdown struct {
 	in      *input
 	parser  parser.Parser
-	part    []byte
-	line    int // the number of the line at counted
-	counted int // an offset in part
 	heading string
+
+	part      []byte
+	marks     int    // in part
+	fence     string // of the code block that is open at its end
+	cutInList bool   // whether it began in a nested list, whose indented lines would now read as code
+	counted   int    // an offset in it
+	line      int    // the number of the line at counted
 }
 
 // readMarkdown reads links, and bare URLs, outside code. It passes over pictures and links within the page.
 func readMarkdown(in *input, text io.Reader) error {
 	m := markdown{in: in, line: 1, parser: goldmark.DefaultParser()}
-	lines, fence, marks := in.lines(text), "", 0
-	err := lines.each(func(line string) error {
-		own, err := countMarks(line)
-		if err != nil {
-			return atLine(lines.number, err)
-		}
-		startsBlock := fence == "" && line != "" && (strings.Contains("-*+#", line[:1]) || line[0] > ' ' && bytes.HasSuffix(m.part, []byte("\n\n")))
-		if len(m.part) > partSize && startsBlock || len(m.part) > maxPartSize || marks+own > maxMarks {
-			if err := m.readPart(); err != nil {
-				return err
-			}
-			m.part, m.line, m.counted, marks = append(m.part[:0], fence+"\n"...), lines.number-1, 0, 0
-		}
-		if mark := strings.TrimLeft(line, " "); fence != "" && strings.HasPrefix(mark, fence) {
-			fence = ""
-		} else if fence == "" && (strings.HasPrefix(mark, "~~~") || strings.LastIndex(mark, "```") == 0) {
-			fence = mark[:3]
-		}
-		m.part, marks = append(append(m.part, strings.TrimSuffix(line, "\r")...), '\n'), marks+own
-		return nil
-	})
-	if err != nil {
+	lines := in.lines(text)
+	if err := lines.each(func(line string) error { return m.addLine(strings.TrimSuffix(line, "\r"), lines.number) }); err != nil {
 		return err
 	}
 	return m.readPart()
+}
+
+func (m *markdown) addLine(line string, number int) error {
+	marks, err := countMarks(line)
+	if err != nil {
+		return atLine(number, err)
+	}
+	text := strings.TrimLeft(line, " \t")
+	isFlush := text == line && line != ""
+	startsBlock := isFlush && m.fence == "" && (strings.Contains("-*+#", line[:1]) || bytes.HasSuffix(m.part, []byte("\n\n")))
+	if len(m.part) > partSize && startsBlock || len(m.part) > maxPartSize || m.marks+marks > maxMarks {
+		if err := m.readPart(); err != nil {
+			return err
+		}
+		m.part, m.line, m.counted, m.marks, m.cutInList = append(m.part[:0], m.fence+"\n"...), number-1, 0, 0, true
+	}
+	if m.cutInList = m.cutInList && !isFlush; m.cutInList {
+		line = text
+	}
+	if opening := strings.TrimPrefix(text, "- "); m.fence == "" && (strings.HasPrefix(opening, "~~~") || opensFence(opening)) {
+		m.fence = opening[:3]
+	} else if m.fence != "" && strings.HasPrefix(text, m.fence) {
+		m.fence = ""
+	}
+	m.part, m.marks = append(append(m.part, line...), '\n'), m.marks+marks
+	return nil
+}
+
+func opensFence(text string) bool {
+	return strings.HasPrefix(text, "```") && !strings.Contains(strings.TrimLeft(text, "`"), "`")
 }
 
 // countMarks counts the marks in a line, and refuses one that is past a limit.

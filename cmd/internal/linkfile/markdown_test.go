@@ -25,6 +25,7 @@ func TestMarkdown(t *testing.T) {
 		{name: "HTML", file: "a.md", text: "<p>\n<a href=\"https://a.com/1\">A</a></p>\n", want: `2 https://a.com/1 title="A"`},
 		{name: "by content", text: "- [A](https://a.com/1)\n", want: `1 https://a.com/1 title="A"`, source: "Markdown"},
 		{name: "in parts", file: "a.md", text: "[A][far]\n" + long.String() + "\n[far]: https://b.com/\n", want: want.String() + `5003 https://b.com/ title="far"`},
+		{name: "a long nested list", file: "a.md", text: "- All\n" + strings.ReplaceAll(long.String(), "- ", "    - ** ** ** "), want: want.String()},
 		{name: "long code", file: "a.md", text: "```\n" + strings.Repeat(long.String(), 4) + "```\nhttps://b.com/", want: `20003 https://b.com/ title=""`},
 		{name: "too deep", file: "a.md", text: strings.Repeat("- ", 300) + "a", want: "error: nested more than 256 deep"},
 		{name: "too many marks", file: "a.md", text: strings.Repeat("[a](", 100_000), want: "error: marks of Markdown"},
