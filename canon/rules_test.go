@@ -219,6 +219,7 @@ func TestBadRules(t *testing.T) {
 		`{"hosts":{"a.com:80":{}}}`:                                               "not a host name",
 		`{"hosts":{"a.com":{},"A.com.":{}}}`:                                      "named twice",
 		`{"drop":["a"]`:                                                           "unexpected EOF",
+		"// mine\n{}":                                                             "text before",
 		`{} {}`:                                                                   "text after",
 	} {
 		if _, err := canon.ParseRules(spec); err == nil || !strings.Contains(err.Error(), want) {

@@ -12,8 +12,11 @@ import (
 // ParseSpec reads what [ParseRules] reads, but does not compile it. Unknown and repeated fields are errors.
 func ParseSpec(text string) (Spec, error) {
 	text = strings.TrimSpace(text)
-	if !strings.HasPrefix(text, "{") {
+	switch start := strings.IndexByte(text, '{'); {
+	case start < 0:
 		return Spec{Profile: text}, nil
+	case start > 0:
+		return Spec{}, invalidRules(fmt.Errorf("text before the JSON object: %.60q", text[:start]))
 	}
 	var s Spec
 	if err := decodeJSON(text, &s); err != nil {
