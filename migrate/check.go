@@ -188,10 +188,6 @@ func (c *checker) checkIntegrity() error {
 	if slices.ContainsFunc(c.schema.Tables(), renew.HasOldRules) {
 		return nil // it would fail on them, and they are reported
 	}
-	// It looks every row up in every index, at random.
-	if err := c.tx.Set("main.cache_size", "-128000"); err != nil {
-		return err
-	}
 	var findings []string
 	if err := c.tx.Select(&findings, "PRAGMA main.integrity_check(1000)"); err != nil {
 		return err

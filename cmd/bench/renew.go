@@ -26,6 +26,7 @@ urls AS (SELECT i, format('https://site%%d.example.com/articles/%%x/notes-on-thi
   || iif(i %% %[2]d, '', '?utm_source=feed') AS url FROM pages)
 INSERT INTO links SELECT i, url, 'Title of page ' || i, url FROM urls;
 CREATE UNIQUE INDEX links_url_key ON links (url_key);
+CREATE TRIGGER guard BEFORE UPDATE ON links WHEN OLD.url_key IS NOT canonical_url(OLD.url) BEGIN SELECT RAISE(ABORT, 'stale'); END;
 PRAGMA writable_schema = ON;
 UPDATE sqlite_master SET sql = replace(sql, '/* generated */', 'AS (canonical_url(url)) STORED');
 PRAGMA writable_schema = RESET`
