@@ -98,6 +98,7 @@ func TestGoInstallFromGit(t *testing.T) {
 	downloads := filepath.Join(u.run("go", "env", "GOMODCACHE"), "cache", "download")
 	u.setenv("GOPROXY=file://"+downloads, "GONOPROXY="+module, "GOSUMDB=off", "GOFLAGS=-modcacherw -trimpath",
 		"GOMODCACHE="+u.path("modules"), "GOBIN="+u.dir)
+	u.setenv("CGO_CFLAGS=-O0") // SQLite is compiled anew for each module cache
 	u.run("go", "install", "-tags", commandTags, module+"/cmd/canonurl@latest")
 	u.expect("v1.5.0 ", u.path("canonurl"), "--version")
 	u.expect("https://a.com/x", u.path("canonurl"), "sql", ":memory:", "SELECT canonical_url('A.com/x/') WHERE sqrt(4) = 2")
