@@ -8,12 +8,15 @@ import (
 	"github.com/canonurl/canonurl/canon/internal/sites"
 )
 
+// recordNumber holds the characters of a decimal or hexadecimal number and of a UUID.
+var recordNumber = ascii.Of("abcdef-", ascii.Digit)
+
 // isArticleNoise reports whether a parameter chooses nothing on a publisher's article.
 // One of unknown meaning stays, unless its name or its value shows that it tracks the reader or flips a switch.
 func (k *keyer) isArticleNoise(name, value string) bool {
 	name, value = k.Lower(name), k.Lower(value)
 	switch {
-	case sites.ArticleNoise.Match(name, value), sites.CampaignCodes.Has(name) && !ascii.Digit.All(value):
+	case sites.ArticleNoise.Match(name, value), sites.CampaignCodes.Has(name) && !recordNumber.All(value):
 		return true
 	case sites.ArticleParts.Match(name, value):
 		return false
@@ -22,7 +25,7 @@ func (k *keyer) isArticleNoise(name, value string) bool {
 	case value == "": // as in ?rss; in ?2, which gets past a check for duplicates; and in a Unix time, which gets past a cache
 		return len(name) == 1 || !ascii.Digit.Any(name) || len(name) == len("1367338459") && name[0] == '1' && ascii.Digit.All(name)
 	}
-	return !hasPartWord(name) && (sites.Switches.Has(value) || anyWord(value, sites.Sources.Has))
+	return !hasPartWord(name) && (sites.Switches.Has(value) && !strings.HasSuffix(name, "id") || anyWord(value, sites.Sources.Has))
 }
 
 // namesArticlePart reports whether a parameter is known to choose a page of an article or an item in it.

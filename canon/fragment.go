@@ -68,14 +68,15 @@ func isShareMark(fragment string) bool {
 	return len(head) == len("IU6B69tCSdRvEKsQ") && (tail == "01" || tail == "16" || tail == "97" || tail == "99") && ascii.Alnum.All(head)
 }
 
-var stateStart = ascii.Of("{[(@")
+var stateStart, stateMarks = ascii.Of("{[("), ascii.Of("@|;")
 
-// isState recognizes what apps write and headings are not: an escaped route, JSON, or the file that a frame loads.
+// isState recognizes what apps write and headings are not: an escaped route, JSON, an address, or the file or site to load.
 func isState(fragment string) bool {
 	first, escaped := whatwg.Unescape(fragment)
 	if !escaped {
 		first = fragment[0]
 	}
-	return stateStart.Has(first) || strings.Contains(fragment, "%2F") || strings.Contains(fragment, "%3D") ||
-		strings.HasSuffix(fragment, ".html") || strings.HasSuffix(fragment, ".htm") || strings.HasSuffix(fragment, ".md")
+	dot := strings.LastIndexByte(fragment, '.')
+	return stateStart.Has(first) || stateMarks.Any(fragment) || dot > 0 && sites.LoadedEndings.Has(fragment[dot+1:]) ||
+		strings.Contains(fragment, "%2F") || strings.Contains(fragment, "%3D") || strings.Contains(fragment, "%7C")
 }

@@ -9,12 +9,12 @@ import (
 // byGeneralRules applies the rules that depend on more than a parameter's name and value.
 func (f *queryFilter) byGeneralRules(p *pair) (verdict sites.Verdict, rule string) {
 	switch {
-	case sites.MailTokens.Has(f.Lower(p.name)) || sites.IsDripToken(p.name, p.value()):
+	case sites.MailTokens.MatchHinted(p.hint, p.name, "") || sites.IsBorrowedToken(p.hint, p.name, p.value()):
 		if f.mailPage.get(f.isMailPage) {
 			return sites.Keep, ""
 		}
 		return sites.Drop, "tracker"
-	case sites.Sessions.Has(p.name) || isForumSession(p, f.Path):
+	case sites.Sessions.MatchHinted(p.hint, p.name, "") || isForumSession(p, f.Path):
 		return sites.Drop, "session"
 	case p.name == "ref" && f.refMayBeNoise() && f.namesASource(p.value()):
 		return sites.Drop, "ref"

@@ -1,22 +1,11 @@
 package canon
 
 import (
-	"path"
 	"strings"
 
 	"github.com/canonurl/canonurl/canon/internal/ascii"
 	"github.com/canonurl/canonurl/canon/internal/ids"
 	"github.com/canonurl/canonurl/canon/internal/sites"
-)
-
-// pageKind says what the anchors of a page are likely to be.
-type pageKind uint8
-
-const (
-	documentPage pageKind = iota // headings
-	wikiPage                     // headings, often with a year or a count
-	rootPage                     // the sections of a one-page site, or the posts of a one-page blog
-	listPage                     // entries
 )
 
 // isHeading reports whether a fragment that is no route points at a place in the page, rather than naming an entry.
@@ -25,7 +14,7 @@ func (k *keyer) isHeading(fragment string) bool {
 	if sites.PageFurniture.Has(text) || isLineRange(fragment) || sites.PlacePrefixes.Has(text) && len(text) < longestPlace {
 		return true
 	}
-	if strings.Contains(text, "%20") || endsInAny(text, sites.JobTitles) || ids.MayBeRandom(fragment) {
+	if strings.Contains(text, "%20") || endsInAny(text, sites.JobTitles) || sites.EntryPrefixes.Has(text) || ids.MayBeRandom(fragment) {
 		return false
 	}
 	title, isPlace := withoutNumbering(text)
@@ -78,6 +67,9 @@ func withoutNumbering(text string) (title string, isPlace bool) {
 	numbers := 0
 	word, rest := nextWord(title)
 	for ; word != "" && len(word) <= longestNumber; word, rest = nextWord(rest) {
+		if strings.Contains(title[:len(title)-len(rest)], "%") { // a number among words of another script is no numbering
+			break
+		}
 		if isPlace && len(word) > 1 && !ascii.Digit.Has(word[0]) || !isPlace && (len(word) == longestNumber || !ascii.Digit.All(word)) {
 			break
 		}
@@ -121,9 +113,11 @@ func holdsEntryNumber(title string, kind pageKind) bool {
 		case next != "" && ascii.Digit.Has(rest[1]) && !sites.Terms.Has(next), ids.IsMonth(name), ids.IsMonth(next):
 			return true
 		case ids.IsStandard(name, number), name == "x86" && number == "64", next == "bit":
+		case kind == manualPage && word == title && name == "id" && len(number) <= longestCount: // as Sphinx numbers headings
 		case sites.Entries.Has(name):
 			return true
 		case kind == wikiPage && len(number) <= len("1990s") && word != title:
+		case kind == manualPage && len(number) <= longestCount && strings.Count(title, "-") >= 3: // whats-new-in-python-3
 		case letters > 0 && isInnerDigit(number) && (next != "" || len(word) >= len("ipv4network")):
 		case len(number) > longestCount || !ascii.Digit.All(number) || name == "":
 			return true
@@ -137,38 +131,3 @@ func holdsEntryNumber(title string, kind pageKind) bool {
 
 // isInnerDigit reports whether the end of a word is one digit and then letters, as in "n2d" and "sqlite3backup".
 func isInnerDigit(end string) bool { return ascii.Letter.All(end[1:]) }
-
-// pageKind judges by the host and path alone, so that dropping a parameter cannot change a fragment's fate.
-func (k *keyer) pageKind() pageKind {
-	address := k.Lower(k.Path[:len(k.Path)-sites.IndexFile(k.Path)])
-	label := before(sites.WithoutWWW(k.Host), '.')
-	switch {
-	case isListPath(address), address == "" && sites.Lists.Has(label):
-		return listPage
-	case strings.HasPrefix(address, "/wiki/") && !strings.Contains(address, ":"):
-		return wikiPage
-	case address == "" && label != "docs":
-		return rootPage
-	}
-	return documentPage
-}
-
-// isListPath recognizes /careers, /docs/CHANGELOG.md, /press-releases, /changelog/next and an archive such as /2020/01.
-func isListPath(address string) bool {
-	isArchive := false
-	for segment := range strings.SplitSeq(address, "/") {
-		if sites.ListTitles.Has(segment) {
-			return true
-		}
-		stem := before(segment, '.')
-		isArchive = ids.IsYear(stem) || isArchive && (len(stem) <= len("31") || ids.IsMonth(stem))
-	}
-	const longestName = 2 // words; more make an article's slug
-	count, isList := 0, false
-	for word, rest := nextWord(strings.TrimSuffix(lastSegment(address), path.Ext(address))); word != ""; word, rest = nextWord(rest) {
-		if !ascii.Digit.All(word) {
-			count, isList = count+1, sites.Lists.Has(word)
-		}
-	}
-	return isArchive || isList && count <= longestName
-}

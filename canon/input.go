@@ -90,10 +90,17 @@ func (k *keyer) parseWithoutScheme(raw string) bool {
 		return false
 	case hasPath:
 		return true
+	case port == "" && isKnownSite(k.Host) && !sites.FileStems.Has(before(k.Host, '.')): // notion.so, Claude.ai
+		return true
 	case sites.SharedEndings.Has(ending) && k.isFileName(name, ending):
 		return false
 	}
 	return sites.CommonEndings.Has(ending) || isServerPort(port) && !sites.SharedEndings.Has(ending)
+}
+
+func isKnownSite(host string) bool {
+	known, _ := builtin.hosts.Lookup(host)
+	return known != nil
 }
 
 // isFileName reports whether a name whose ending is both a file's and a domain's is written as files are.

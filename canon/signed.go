@@ -8,7 +8,7 @@ func (k *keyer) isSigned(pairs []pair) bool {
 	var azureSignature, azureVersion bool
 	for i := range pairs {
 		p := &pairs[i]
-		if !sites.Signatures.Has(p.name) || k.dropsEverywhere(p) {
+		if !sites.Signatures.MatchHinted(p.hint, p.name, "") || k.dropsEverywhere(p) {
 			continue
 		}
 		switch p.name {

@@ -9,6 +9,8 @@ var (
 		toc table-of-contents readme readme-ov-file readme-top skip skip-to-content skipnav jump more read-more readmore continue
 		comments comment comments-section comment-form commentform comment_form respond reply replies disqus_thread discourse-comments
 		footnotes share subscribe undefined null none _ incart_* __docusaurus* __next
+		comment-list comment-section comment-area comment-box comment-thread reply-title page1 page-1 pagebreak_anchor_*
+		google_vignette goog_rewarded wechat_redirect new_tab
 	`)
 
 	// Places come before the number of a part of a page.
@@ -30,7 +32,15 @@ var (
 	Entries = words(`
 		episode ep issue post entry item job comment answer reply message msg release version v build update patch slide page
 		day week photo image video track question problem puzzle no nr vol volume edition talk story id
+		lesson lecture meeting session ticket bug product note letter newsletter weekly show poem song recipe
+		folge ausgabe beitrag kommentar episodio numero
 	`)
+
+	// EntryPrefixes start the anchor of an entry, even if only letters follow.
+	EntryPrefixes = words(`comment-* comment_* reply-* reply_* answer-* answer_* episode-* episode_*`)
+
+	// LoadedEndings are those of the file or the site that a viewer or a tool reads from its fragment.
+	LoadedEndings = words(`html htm md pdf epub txt jpg jpeg JPG png gif webp mp3 mp4 com org`)
 
 	// JobTitles end the anchor of a vacancy, on whatever page it is.
 	JobTitles = []string{"engineer", "developer", "designer", "scientist", "evangelist", "advocate", "analyst", "architect"}
@@ -55,7 +65,18 @@ var (
 		episodes podcast podcasts talks events schedule agenda sessions videos poems stories recipes lyrics
 		writing writings essays articles press programme speakers software
 		aktuelles neuigkeiten actualites noticias novedades nieuws novosti
+		history timeline incidents errata vulnerabilities deprecations roles feed weekly microblog thoughts musings bookmarks
+		photos comics shows webinars calendar
 	`)
+
+	// Apps name the hosts and top pages whose anchors are screens or documents.
+	Apps = words(`app dashboard console admin portal mail webmail chat play demo editor paste viewer player map maps repl sandbox slides`)
+
+	// Manuals name the hosts and folders of documentation.
+	Manuals = words(`doc docs documentation manual reference api guide guides`)
+
+	// Subjects are the names of lists that, in a manual, are what a page explains.
+	Subjects = words(`log events sessions jobs projects links schedule archive posts videos roles feed calendar timeline bookmarks`)
 
 	// ListTitles are the longer names of such pages, and the folders that hold them.
 	ListTitles = words(`

@@ -55,6 +55,7 @@ var (
 		p pg pn s=2 s=3 s=4 s=5 s=6 s=7 s=8 s=9 offset part after before cursor id pid story article post pic item playlist
 		v q query search* keyword* replytocom lang language locale hl date year month version=1* version=2* version=3* rev revision
 		edition tab url resource feed filter sort order state category platform clip update pinned_post_locator
+		pref href company brand product name topic team answer
 	`)
 
 	// PartWords, within the name of a parameter, show that it counts or names such parts.
@@ -71,16 +72,19 @@ var (
 		view=print service=mobile service=print output=amp outputtype=amp _format=full type=article homepage pagetype postshare
 		rev=13* rev=14* rev=15* rev=16* rev=17* postversion searchresultposition feedname feedtype feedurl
 		mod mg via from origin ito ico intcid ir sr sc ft cc ps nl nlid nld emc em em_pos te akid rd bn dlvrit csp link nav
-		action=click module region pgtype contentcollection contentplacement moduledetail rpc irpc awesm goback subj siteid dist
+		action=click module pgtype contentcollection contentplacement moduledetail rpc irpc awesm goback subj siteid dist
 		instance_id segment_id user_id regi_id imp_id req_id impression_id block_id linkid segmentid abvariantid giftid taxonomyid
 		sa ved usg ei rct cd cad esrc sig2 bvm wprss wa_* om_* sms_ss at_xt abthid adxnnl* grcc* mobile mobify test p1 par cb
-		paging pagination detail=hide s=mobile section sec tag cat fb guni seid login scp sq ex en ml lpos pos boxes kw
+		paging pagination detail=hide s=mobile fb guni seid login scp sq ex en ml lpos boxes kw
 		hn resubmit repost dupe gift unlocked_article_code accesstoken sharetoken pwapi_token giftcopy guestaccesskey
 		amp fromrss ana taid tpcc stream rss_id wt.* wt_* kwp_* cps sref leadsource embedded-checkout mc_* ga_* sh _ _r _mc
+		_amp bxid cndid ueid hasha hashb hashc ssm nl_art tesla cx_tag emailtoken pushid cid1 etear frsc ffid zd zi mhq5j ipid yptr
+		sharing_token ad-keywords bcomanews nname nrid user_email user_email_md5 sap-outbound-id reflink hp fromcat ttag twt
+		track=icymi view=article st=cse sub=ar mod%3d authuser
 	`)
 
-	// CampaignCodes name a campaign, unless their value is a number, which may be a record's.
-	CampaignCodes = words(`cid tid iid lid mid`)
+	// CampaignCodes name a campaign or the list that linked here, unless their value is a number, which may be a record's.
+	CampaignCodes = words(`cid tid iid lid mid section sec tag cat pos`)
 
 	// TrackingEndings and TrackingBeginnings are those of the words in a tracker's name: wpisrc, comm_ref, shareType.
 	TrackingEndings    = []string{"ref", "src", "source", "cmp", "cmpid", "campaign", "camp", "medium", "share"}

@@ -28,6 +28,7 @@ var SharedEndings = words(`org app ai pt in cl py rs md sh pl pm cc ml mk tf so 
 var FileStems = words(`
 	notes note todo todos tasks inbox journal agenda diary readme index init config main test tests setup untitled
 	model weights checkpoint ckpt best last final epoch logo icon icons design drawing makefile configure manifest requirements input
+	lib data dataset train embeddings policy yolo resnet
 `)
 
 // ScriptExtensions end the paths on which a lone "ref" is likely to name a record.
