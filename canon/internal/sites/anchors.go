@@ -65,7 +65,7 @@ var (
 		episodes podcast podcasts talks events schedule agenda sessions videos poems stories recipes lyrics
 		writing writings essays articles press programme speakers software
 		aktuelles neuigkeiten actualites noticias novedades nieuws novosti
-		history timeline incidents errata vulnerabilities deprecations roles feed weekly microblog thoughts musings bookmarks
+		history timeline incidents errata vulnerabilities deprecations roles feed microblog thoughts musings bookmarks
 		photos comics shows webinars calendar
 	`)
 
