@@ -36,9 +36,3 @@ func mayBeDrawn(s string, has class, hasOddCapital bool) bool {
 	}
 	return false
 }
-
-// IsStandard reports whether a name and the number after it belong together, as in utf-8 and sha256.
-func IsStandard(name, number string) bool { return isStandard(name, number) }
-
-// IsMonth reports whether s is the English name of a month, whole or shortened.
-func IsMonth(s string) bool { return isMonth(s) }

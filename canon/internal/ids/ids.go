@@ -46,7 +46,7 @@ func AppendMasked(dst []byte, path, placeholder string) []byte {
 
 // find returns the id or title in segment s, which has these classes and breaks. The rest of the path follows it.
 func (c *context) find(s string, has class, breaks int, rest string) span {
-	if c.afterYear && isMonth(s) {
+	if c.afterYear && IsMonth(s) {
 		return span{0, len(s)}
 	}
 	if breaks+1 >= afterIDBar.words || c.isDated {
@@ -109,7 +109,7 @@ func inStem(stem string) span {
 	)
 	for t := nextToken(stem, 0); t.len() > 0; t = nextToken(stem, t.end) {
 		switch kind := kindOf(stem, t); {
-		case kind == serial && isStandard(name.in(stem), t.in(stem)):
+		case kind == serial && IsStandard(name.in(stem), t.in(stem)):
 		case kind == serial:
 			if numbers.len() > 0 {
 				t.start = numbers.start
@@ -207,7 +207,7 @@ func continuesName(stem string, name, numbers token) bool {
 	if classes[stem[name.end-1]] == digit && classes[stem[name.end]]&joiner != 0 && name.len() <= len("oauth2") {
 		return len(stem)-numbers.start <= len("10.10")
 	}
-	return isStandard(name.in(stem), numbers.in(stem))
+	return IsStandard(name.in(stem), numbers.in(stem))
 }
 
 // toEnd spans all from start, but for the brackets and quotes that enclose it, as in Products(42).

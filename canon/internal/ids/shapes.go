@@ -144,7 +144,7 @@ func isShortCode(s string) bool {
 		return false
 	}
 	name := skip(s, 0, lower)
-	if number := skip(s, name, digit); number == len(s) || isStandard(s[:name], s[name:number]) {
+	if number := skip(s, name, digit); number == len(s) || IsStandard(s[:name], s[name:number]) {
 		return false
 	}
 	letters := 0

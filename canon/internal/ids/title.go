@@ -32,7 +32,7 @@ type context struct {
 }
 
 func (c *context) passID(segment string) {
-	c.isDated = c.isDated || c.afterYear && (len(segment) <= len("12") || isMonth(segment))
+	c.isDated = c.isDated || c.afterYear && (len(segment) <= len("12") || IsMonth(segment))
 	c.afterID, c.afterYear = true, IsYear(segment)
 }
 

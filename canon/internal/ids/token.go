@@ -78,7 +78,7 @@ func kindOf(s string, t token) kind {
 
 	letters := skip(text, 0, letter)
 	switch {
-	case IsVersion(text) || letters > 0 && isStandard(text[:letters], text[letters:]):
+	case IsVersion(text) || letters > 0 && IsStandard(text[:letters], text[letters:]):
 		return word
 	case t.has&notHex == 0 && t.has&letter != letter && len(text) >= minHex:
 		return serial

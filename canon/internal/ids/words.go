@@ -14,8 +14,8 @@ func (b *short) fold(s string) []byte {
 	return b[:len(s)]
 }
 
-// isStandard reports whether a name and the number after it belong together, as in utf-8 and ed25519.
-func isStandard(name, number string) bool {
+// IsStandard reports whether a name and the number after it belong together, as in utf-8 and ed25519.
+func IsStandard(name, number string) bool {
 	digits := skip(number, 0, digit)
 	if digits == 0 || digits > 5 || len(number)-digits > 2 {
 		return false
@@ -90,8 +90,8 @@ func isShortWord(s string) bool {
 	return false
 }
 
-// isMonth reports whether s is the English name of a month, whole or shortened.
-func isMonth(s string) bool {
+// IsMonth reports whether s is the English name of a month, whole or shortened.
+func IsMonth(s string) bool {
 	var b short
 	switch string(b.fold(s)) {
 	case "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec",
@@ -108,7 +108,7 @@ func isDateWord(s string) bool {
 		"mon", "tue", "wed", "thu", "fri", "sat", "sun":
 		return true
 	}
-	return isMonth(s)
+	return IsMonth(s)
 }
 
 // isArticleFolder lists the segments under which sites keep their articles.
