@@ -2,6 +2,7 @@ package migrate_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 
@@ -39,6 +40,63 @@ func ExampleApply() {
 	// Output:
 	// url_key added and merged 1
 	// inserted 0
+}
+
+func ExampleMerge() {
+	ctx, db := context.Background(), openBookmarks()
+	defer db.Close()
+	db.MustExec("ALTER TABLE links ADD title; UPDATE links SET title = 'A post' WHERE id = 2")
+
+	must(migrate.Merge(ctx, db, migrate.Key{Table: "links", Keep: migrate.KeepFirst, Combine: map[string]migrate.Rule{"title": migrate.Fill}}))
+	var rows []string
+	if err := db.Select(&rows, "SELECT url || ' ' || title FROM links"); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(rows)
+	// Output: [https://example.com/Post A post]
+}
+
+func ExampleMergeRows() {
+	db := openBookmarks()
+	defer db.Close()
+	db.MustExec("INSERT INTO links VALUES (3, 'https://short.example/x'); INSERT INTO tags VALUES (3, 'web')")
+
+	report := must(migrate.MergeRows(context.Background(), db, migrate.Key{Table: "links"}, migrate.Pair{Loser: 3, Survivor: 1}))
+	fmt.Println(report.Outcome, report.Groups[0].Losers[0].URL, "into", report.Groups[0].Survivor.URL)
+	// Output: merged https://short.example/x into https://example.com/Post
+}
+
+func ExampleDuplicates() {
+	db := openBookmarks()
+	defer db.Close()
+
+	for _, group := range must(migrate.Duplicates(context.Background(), db, migrate.Key{Table: "links"})).Groups {
+		fmt.Println(group.Key, "has", group.Size, "rows")
+	}
+	// Output: https://example.com/Post has 2 rows
+}
+
+func ExampleReviewError() {
+	db := openBookmarks()
+	defer db.Close()
+	db.MustExec("ALTER TABLE links ADD user_id")
+
+	_, err := migrate.Apply(context.Background(), db, migrate.Key{Table: "links", Keep: migrate.KeepFirst})
+	if review, ok := errors.AsType[*migrate.ReviewError](err); ok {
+		for _, question := range review.Report.Questions {
+			fmt.Println(question.Text, question.Answers)
+		}
+	}
+	// Output: links.user_id seems to say whose row it is [{Per user_id} {Across user_id}]
+}
+
+func ExampleForget() {
+	ctx, db := context.Background(), openBookmarks()
+	defer db.Close()
+	must(migrate.Merge(ctx, db, migrate.Key{Table: "links", Keep: migrate.KeepFirst}))
+
+	fmt.Println(must(migrate.Forget(ctx, db, "links")), "erased")
+	// Output: 1 erased
 }
 
 func ExamplePlan() {

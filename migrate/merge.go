@@ -217,9 +217,7 @@ func (j *job) mayResistUndo(refs schema.References) (doubtful bool, err error) {
 			}
 		}
 		doubtful = doubtful || sqltext.Scan(t.SQL).Mentions("CHECK") > 0 ||
-			slices.ContainsFunc(j.schema.Triggers(name), func(trigger schema.Trigger) bool {
-				return !slices.ContainsFunc(j.keys, func(k foundKey) bool { return slices.Contains(k.guards, trigger.Object) })
-			})
+			slices.ContainsFunc(j.schema.Triggers(name), func(trigger schema.Trigger) bool { return !trigger.Own() })
 	}
 	return doubtful, nil
 }

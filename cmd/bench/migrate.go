@@ -12,7 +12,8 @@ func migrateCommand() *cobra.Command {
 		Use:   "migrate",
 		Short: "Time a merging migration beside copying and indexing the same tables",
 		Long: "Generates links, a fifth of them duplicates, and twice as many child rows whose foreign key has no index.\n" +
-			"The copy and the migration take turns on fresh files, and each one's best round counts.",
+			"The copy and the migration take turns on fresh files, and each one's best round counts.\n" +
+			"Then it times the preview of a table of 1,000 feeds, in a file of its own and beside those tables.",
 		Example: "  go run -tags sqlite_fts5 . migrate --links 1000000,10000000 --rounds 1",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

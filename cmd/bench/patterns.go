@@ -20,7 +20,7 @@ func patternsCommand() *cobra.Command {
 			"Precision and recall are B-cubed; the last figure is the share of the templates' literal segments that stay.",
 		Example: "  go run -tags sqlite_fts5 . patterns $CANONURL_DATA/routes-*.tsv\n" +
 			"  go run -tags sqlite_fts5 . patterns --templates testdata/website-templates.txt $CANONURL_DATA/urls-reddit.txt",
-		Args:    cobra.MinimumNArgs(1),
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, files []string) error {
 			read := grouping.Read
 			if templates != "" {

@@ -14,7 +14,7 @@ func speedCommand() *cobra.Command {
 		Use:   "speed [CORPUS...]",
 		Short: "Time every interface beside the usual Go recipe and the peers",
 		Long: "Times every interface on files of one URL a line. With none, it takes the four public corpora in\n" +
-"the folder named by CANONURL_DATA, or generated links if that is not set.\n" +
+			"the folder named by CANONURL_DATA, or generated links if that is not set.\n" +
 			"Contenders take turns, and each one's best round counts.\n\nSections: " + strings.Join(speed.SectionNames(), ", "),
 		Example: "  go run -tags sqlite_fts5 . speed --only go,sql --shapes=false links.txt",
 		RunE: func(command *cobra.Command, files []string) error {

@@ -80,7 +80,7 @@ func (m *merger) byRowidAlone(t *schema.Table) bool {
 	}
 	return !slices.ContainsFunc(m.Refs.Family(t), func(member *schema.Table) bool {
 		return slices.ContainsFunc(m.schema.Triggers(member.Name), func(trigger schema.Trigger) bool {
-			return member != t || trigger.Event != schema.Update || len(m.Combine) > 0
+			return !trigger.Own() && (member != t || trigger.Event != schema.Update || len(m.Combine) > 0)
 		})
 	})
 }

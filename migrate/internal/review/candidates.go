@@ -21,6 +21,14 @@ const (
 	ByValue                 // its values look like the table's
 )
 
+type hint int
+
+const (
+	noHint     hint = iota
+	weakHint        // it is an id of something
+	strongHint      // it is named like a page, or like a role that one plays
+)
+
 // A Candidate is a column without a foreign key that may refer to a table.
 type Candidate struct {
 	schema.Reference
@@ -28,8 +36,8 @@ type Candidate struct {
 	// kind is an expression for the name of the table that a row of a ByType candidate refers to, and
 	// ofKind a condition for the rows where it is one of the values that take the place of %s.
 	kind, ofKind string
-	// hinted says that a ByValue candidate has the name or the index of a reference.
-	hinted bool
+	// hint says how much the name or the index of a ByValue candidate suggests a reference.
+	hint hint
 }
 
 // Reads returns SQL that names the other tables which examining the candidate reads.
@@ -53,8 +61,8 @@ const (
 	urlWords = "url uri href link address permalink"
 	// linkWords are what programs call a saved page, and roleWords what they call a row that another points to.
 	linkWords = "link url page bookmark item entry article post place doc document resource story"
-	roleWords = "parent target source src dst dest destination from to of canonical redirect original duplicate via " +
-		"object subject entity record owner ref fk favorite favourite next prev previous"
+	roleWords = "parent target src dst dest destination from to of canonical redirect duplicate via " +
+		"object subject entity record favorite favourite next prev previous"
 	measureWords = "count n num number total sum size length width height position pos order sort rank index idx seq level depth priority " +
 		"score rating weight type kind status state flag mode version revision code year month day hour date time at duration " +
 		"age offset port value amount price quantity is has enabled"
@@ -168,23 +176,40 @@ func (s Search) candidates(child *schema.Table, c schema.Column, values sample) 
 		candidate.kind, candidate.ofKind = kind, ofKind
 	case key.Affinity() != "INT":
 		if values.Keys > 0 && (named == nil || values.URLs > 0) {
-			add(key, ByValue).hinted = true
+			add(key, ByValue).hint = strongHint
 		}
-	case named != nil, name.EndsIn(ownerWords) && name.Last() != "owner": // it refers to something else
-	case child != t && len(name.Last()) > 3 && strings.HasSuffix(schema.WordsOf(child.Name).Last(), name.Last()): // as from_visit in historyvisits
-	case c.Rowid:
-		add(key, ByValue).hinted = true
-	case !child.WithoutRowid && schema.Holds(child.ID, c.Name) && len(name) == 0:
-		if s.extends(child) {
-			add(key, ByValue).hinted = true
+	case named == nil:
+		if hint, possible := s.hintOf(child, c); possible && values.Numbers+int(hint) > 0 {
+			add(key, ByValue).hint = hint
 		}
-	case words.EndsIn(measureWords) || words[:min(len(words), 1)].Any("is has num n"):
-	case name.String() != words.String() && (child != t || name.Any(roleWords)) || words.EndsIn(roleWords+" "+linkWords):
-		add(key, ByValue).hinted = true
-	case values.Numbers > 0 && child != t:
-		add(key, ByValue).hinted = slices.ContainsFunc(child.Indexes, func(index schema.Index) bool { return index.Terms[0].Column == c.Name })
 	}
 	return found
+}
+
+// hintOf judges a column that is named after no table. It reports false if the column is for something else.
+func (s Search) hintOf(child *schema.Table, c schema.Column) (_ hint, possible bool) {
+	words := schema.WordsOf(c.Name)
+	name, own := noun(words, idWords), child == s.Table
+	isID := name.String() != words.String()
+	switch {
+	case c.Rowid, words.String() == "fk", words.String() == "ref":
+		return strongHint, true
+	case words.String() == "id":
+		return strongHint, s.extends(child)
+	case name.EndsIn(ownerWords), words.EndsIn(measureWords), words[:min(len(words), 1)].Any("is has num n"):
+		return noHint, false
+	case !own && len(name.Last()) > 3 && strings.HasSuffix(schema.WordsOf(child.Name).Last(), name.Last()): // as from_visit in historyvisits
+		return noHint, false
+	case !own && name.String() == "parent" && !child.HiddenRowid(): // more probably a row of its own table
+		return weakHint, true
+	case name.EndsIn(linkWords + " " + roleWords), isID && name.EndsIn("source original"):
+		return strongHint, true
+	case own:
+		return noHint, false
+	case isID, slices.ContainsFunc(child.Indexes, func(index schema.Index) bool { return len(index.Terms) == 1 && index.Terms[0].Column == c.Name }):
+		return weakHint, true
+	}
+	return noHint, true
 }
 
 // extends reports whether a table is named like more columns for the searched one, such as link_content, and numbers no rows of its own.

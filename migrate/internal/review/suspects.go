@@ -43,14 +43,25 @@ func (s Search) Suspects(pairs merge.Pairs) (found []Suspect, err error) {
 			found = append(found, suspect)
 		}
 	}
-	// A table that has a surer reference more probably holds other numbers and URLs for other reasons.
-	for i, suspect := range found {
-		surer := suspect.Child != s.Table && (s.Known.To(s.Table).From(suspect.Child.Name) ||
-			slices.ContainsFunc(candidates, func(other Candidate) bool { return other.Child == suspect.Child && other.Evidence < suspect.Evidence }))
+	return s.weigh(found, candidates), nil
+}
+
+// weigh allows for the surer references of a suspect's table, beside which other numbers and URLs probably mean something else.
+func (s Search) weigh(suspects []Suspect, candidates []Candidate) (kept []Suspect) {
+	for _, suspect := range suspects {
 		words := schema.WordsOf(suspect.From[0].Name)
-		found[i].Likely = found[i].Likely && (suspect.Evidence != ByValue || (!surer || words.Any(roleWords)) && !words.Any("referrer referer"))
+		surer := suspect.Evidence == ByValue && suspect.Child != s.Table && (s.Known.To(s.Table).From(suspect.Child.Name) ||
+			slices.ContainsFunc(candidates, func(other Candidate) bool {
+				return other.Child == suspect.Child && (other.Evidence != ByValue || other.hint == strongHint && suspect.hint != strongHint)
+			}))
+		if surer && suspect.hint == weakHint && words.Any("parent") {
+			continue
+		}
+		secondEnd := suspect.hint == strongHint && words.Any(roleWords) // as target_id beside link_id
+		suspect.Likely = suspect.Likely && (!surer || secondEnd) && (suspect.Evidence != ByValue || !words.Any("referrer referer"))
+		kept = append(kept, suspect)
 	}
-	return found, nil
+	return kept
 }
 
 func (s Search) examine(c Candidate, pairs merge.Pairs, vanishing string) (suspect Suspect, err error) {
@@ -66,7 +77,8 @@ func (s Search) examine(c Candidate, pairs merge.Pairs, vanishing string) (suspe
 		return s.examinePair(suspect, holders)
 	}
 	if c.Evidence == ByValue && c.To[0].Name != s.URL.Name {
-		if fits, err := s.fitsKeys(c); err != nil || !fits {
+		var fits bool
+		if fits, suspect.Likely, err = s.fitsKeys(c); err != nil || !fits {
 			return suspect, err
 		}
 	}
@@ -117,25 +129,24 @@ func (s Search) examinePair(suspect Suspect, holders string) (Suspect, error) {
 
 func isLinkKind(kind string) bool { return schema.WordsOf(kind).EndsIn("link url bookmark") }
 
-// fitsKeys reports whether a column's values are the table's keys by more than chance. Any small
+// fitsKeys reports whether a column's values may be the table's keys, and whether that is likely. Any small
 // integer is some row's id, so without a hint they must be many and spread over the ids, or the ids sparse.
-func (s Search) fitsKeys(c Candidate) (bool, error) {
+func (s Search) fitsKeys(c Candidate) (fits, likely bool, err error) {
 	var counts []struct{ Total, Known, Different, Largest, Rows, Top float64 }
-	err := s.Tx.Select(&counts, sqltext.Fill(`SELECT count(*) AS total, count(parent.{key}) AS known, count(DISTINCT parent.{key}) AS different,
+	err = s.Tx.Select(&counts, sqltext.Fill(`SELECT count(*) AS total, count(parent.{key}) AS known, count(DISTINCT parent.{key}) AS different,
   coalesce(CAST(max(parent.{key}) AS REAL), 0) AS largest, (SELECT count(*) FROM {table}) AS rows, (SELECT coalesce(CAST(max({key}) AS REAL), 0) FROM {table}) AS top
 FROM (SELECT {column} AS value FROM {child} WHERE {column} COLLATE BINARY NOT IN (0, -1, '') LIMIT 5000) AS child
 LEFT JOIN {table} AS parent ON parent.{key} = +child.value`, sqltext.With{
 		"key": schema.Names("", c.To), "table": s.Table.Ref(), "column": schema.Names("", c.From), "child": c.Child.Ref()}))
 	if err != nil {
-		return false, err
+		return false, false, err
 	}
 	n := counts[0]
-	if c.hinted {
-		return n.Known >= 0.5*n.Total, nil // a reference without a foreign key often has orphans
-	}
 	spread := n.Different >= 8 && (n.Largest >= n.Top/2 || n.Different > 500)
-	unlikely := n.Largest > 100 && math.Pow(n.Rows/n.Top, n.Different) < 0.01
-	return n.Known >= 0.9*n.Total && (spread || unlikely), nil
+	sparse := n.Largest > 100 && math.Pow(n.Rows/n.Top, n.Different) < 0.01
+	noChance := n.Known >= 0.9*n.Total && (spread || sparse)
+	// A reference without a foreign key often has orphans.
+	return noChance || c.hint != noHint && n.Known >= 0.5*n.Total, noChance || c.hint == strongHint, nil
 }
 
 // StaleText returns the contentless full-text tables that hold losers' rowids, and that no trigger would take them out of.

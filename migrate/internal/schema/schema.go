@@ -54,10 +54,13 @@ func (o Object) uses(modules ...string) bool {
 	return o.Virtual() && sqltext.Has(modules, sqltext.Scan(o.SQL).After("USING").At(0).Value())
 }
 
+// Own reports whether package migrate has made and named o, as it does a key's guard.
+func (o Object) Own() bool { return strings.HasPrefix(o.Name, OwnPrefix) }
+
 // Ordinary reports whether o is a table that holds a user's rows.
 func (o Object) Ordinary() bool {
 	return o.Type == "table" && !o.Temp && !o.Virtual() &&
-		!strings.HasPrefix(o.Name, "sqlite_") && !strings.HasPrefix(o.Name, OwnPrefix)
+		!strings.HasPrefix(o.Name, "sqlite_") && !o.Own()
 }
 
 // Drop returns the statement that removes o.

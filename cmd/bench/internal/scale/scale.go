@@ -53,15 +53,20 @@ func Run(ctx context.Context, out io.Writer, options Options) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	rows := [][]string{{"links", "child rows", "copy and index", "migrate", "ratio", "ratio of CPU time", "peak memory"}}
+	rows := [][]string{{"links", "child rows", "copy and index", "migrate", "ratio", "ratio of CPU time", "peak memory", "preview of a small table: alone", "in this file"}}
 	for _, links := range options.Links {
 		copying, migrating, err := measure(ctx, filepath.Join(folder, fmt.Sprint(links, ".db")), links, options.Rounds)
 		if err != nil {
 			return err
 		}
 		_, peak := usage()
+		alone, within, err := measurePreview(ctx, filepath.Join(folder, fmt.Sprint(links, ".db")), options.Rounds)
+		if err != nil {
+			return err
+		}
 		rows = append(rows, []string{fmt.Sprint(links), fmt.Sprint(2 * links), fmt.Sprintf("%.2f s", copying.wall), fmt.Sprintf("%.2f s", migrating.wall),
-			fmt.Sprintf("%.2f", migrating.wall/copying.wall), fmt.Sprintf("%.2f", migrating.cpu/copying.cpu), fmt.Sprint(peak>>20, " MB")})
+			fmt.Sprintf("%.2f", migrating.wall/copying.wall), fmt.Sprintf("%.2f", migrating.cpu/copying.cpu), fmt.Sprint(peak>>20, " MB"),
+			fmt.Sprintf("%.0f ms", 1000*alone), fmt.Sprintf("%.0f ms", 1000*within)})
 	}
 	return markdown.Table(out, rows)
 }
