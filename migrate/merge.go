@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/canonurl/canonurl/migrate/internal/harm"
 	"github.com/canonurl/canonurl/migrate/internal/journal"
@@ -197,26 +196,23 @@ func (j *job) mergeOnce(log *journal.Journal, plan merge.Plan) (result merge.Res
 	return result, err
 }
 
-// mayResistUndo reports whether triggers or CHECK constraints could keep rows from coming back, so that
-// this has to be tried. It fails if the connection lacks a function or collation that it would take.
+// mayResistUndo reports whether triggers, CHECK constraints or a missing function could keep rows from
+// coming back, so that this has to be tried. It fails if the connection lacks a collation that it would take.
 func (j *job) mayResistUndo(refs schema.References) (doubtful bool, err error) {
 	for _, name := range j.schema.Touched(j.table, refs) {
 		t := j.schema.Table(name)
 		if t == nil || t.Virtual() {
 			continue
 		}
-		statements := []string{"INSERT INTO " + t.Ref() + " DEFAULT VALUES"}
 		for _, c := range t.Columns {
-			if c.Collation != "BINARY" {
-				statements = append(statements, fmt.Sprintf("SELECT %s < '' FROM %s", sqltext.Name(c.Name), t.Ref()))
+			if c.Collation == "BINARY" {
+				continue
 			}
-		}
-		for _, statement := range statements {
-			if err := j.tx.Compiles(statement); err != nil && strings.Contains(err.Error(), "no such") {
+			if err := j.tx.Compiles("SELECT '' < '' COLLATE " + sqltext.Name(c.Collation)); err != nil {
 				return false, fmt.Errorf("rows of %s could not be restored, so they are not merged: %w", t.Name, err)
 			}
 		}
-		doubtful = doubtful || sqltext.Scan(t.SQL).Mentions("CHECK") > 0 ||
+		doubtful = doubtful || j.tx.Compiles("INSERT INTO "+t.Ref()+" DEFAULT VALUES") != nil || sqltext.Scan(t.SQL).Mentions("CHECK") > 0 ||
 			slices.ContainsFunc(j.schema.Triggers(name), func(trigger schema.Trigger) bool { return !trigger.Own() })
 	}
 	return doubtful, nil

@@ -164,7 +164,7 @@ func (j *job) askAbout(harmed *harm.Error) {
 	if harmed.Ref != "" {
 		q.Answers = []Answer{{FieldRefs, harmed.Ref}, {FieldNotRefs, harmed.Table}}
 	} else if harmed.Table != "" {
-		q.Text += "; they stay if their column is named as a reference, and go if the table is said to be none"
+		q.Text += "; change the trigger or, if they may go to the archive, say that the table " + harmed.Table + " is no reference"
 	}
 	j.ask(q)
 }

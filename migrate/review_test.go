@@ -35,7 +35,7 @@ func TestOrdinaryColumnsAreNotAskedAbout(t *testing.T) {
 		INSERT INTO links (url, position, rating) VALUES ('https://example.com/a', 3, 3), ('https://example.com/b', 2, 1), ('https://example.com/a/', 1, 3);
 		CREATE TABLE tags (id INTEGER PRIMARY KEY, name, uses, sort_order, parent_id REFERENCES tags);
 		CREATE TABLE link_tags (id INTEGER PRIMARY KEY, link_id REFERENCES links, tag_id);
-		CREATE TABLE settings (name, value, volume); CREATE TABLE photos (id INTEGER PRIMARY KEY, url, width);
+		CREATE TABLE settings (name, num_links, volume); CREATE TABLE photos (id INTEGER PRIMARY KEY, url, width);
 		CREATE TABLE comments (object_type, object_id);
 		INSERT INTO tags VALUES (3, 'go', 3, 3, 3); INSERT INTO link_tags VALUES (3, 3, 3); INSERT INTO settings VALUES ('level', 3, 3);
 		INSERT INTO photos VALUES (3, 'https://example.com/photo.png', 3); INSERT INTO comments VALUES ('photo', 3)`).apply(keepFirst)
@@ -83,6 +83,8 @@ func TestUndeclaredReferences(t *testing.T) {
 			"Refs django_admin_log.object_id WHERE content_type_id IN (SELECT id FROM django_content_type WHERE model = 'link')", "SELECT * FROM django_admin_log", "1|7 3|8"},
 		"a full-text column": {"CREATE VIRTUAL TABLE search USING fts5(link_id UNINDEXED, body); INSERT INTO search VALUES (3, 'saved')",
 			"Refs search.link_id", "SELECT link_id FROM search('saved')", "1"},
+		"a full-text column beside other rowids": {"CREATE VIRTUAL TABLE search USING fts5(body, docid); INSERT INTO search (rowid, docid) VALUES (2, 3), (3, 2)",
+			"Refs search.docid", "SELECT rowid, docid FROM search", "2|1 3|2"},
 		"a contentless index": {"CREATE VIRTUAL TABLE search USING fts5(body, content=''); INSERT INTO search (rowid, body) VALUES (3, 'saved')",
 			"NotRefs search.rowid", "SELECT count(*) FROM links", "2"},
 	} {

@@ -53,6 +53,10 @@ func TestTriggersTakeLinearTime(t *testing.T) {
 			triggers: "CREATE TRIGGER u AFTER UPDATE ON c BEGIN " + fmt.Sprintf(recount, "old") + fmt.Sprintf(recount, "new") + " END"},
 		"a recount with no update trigger": {table: "TABLE c (link INT REFERENCES links, body)", oneGroup: true, query: "SELECT n FROM links",
 			triggers: "CREATE TRIGGER i AFTER INSERT ON c BEGIN " + fmt.Sprintf(recount, "new") + " END; CREATE TRIGGER d AFTER DELETE ON c BEGIN " + fmt.Sprintf(recount, "old") + " END"},
+		"a condition": {table: "TABLE c (link REFERENCES links, body)",
+			triggers: "CREATE TRIGGER d AFTER DELETE ON links WHEN NOT EXISTS (SELECT 1 FROM links WHERE visit(id) AND url = old.url) BEGIN SELECT 1; END"},
+		"a sweep": {table: "TABLE c (link REFERENCES links, body)",
+			triggers: "CREATE TRIGGER d AFTER DELETE ON links BEGIN DELETE FROM c WHERE visit(body) AND link NOT IN (SELECT id FROM links); END"},
 		"a total": {table: "TABLE c (link REFERENCES links, body); CREATE TABLE total AS SELECT 6000 AS n", query: "SELECT * FROM total", want: "3000",
 			triggers: "CREATE TRIGGER d AFTER DELETE ON links BEGIN UPDATE total SET n = (SELECT count(visit(id)) FROM links); END"},
 	} {
@@ -145,4 +149,25 @@ func TestAPreviewCopiesOnlyTheTablesThatItTouches(t *testing.T) {
 	plan, err := migrate.Plan(t.Context(), program.through(sqlfunc.DriverName, ""), keepFirst)
 	equal(t, err, nil)
 	equal(t, plan.Duplicates, 1)
+}
+
+func TestWhatAnUpdateTriggerDeletesIsAskedAboutAndArchived(t *testing.T) {
+	db := newDatabase(t, noted+`CREATE TABLE summaries (text); INSERT INTO summaries VALUES ('saved');
+		CREATE TRIGGER u AFTER UPDATE ON notes BEGIN DELETE FROM summaries; END`)
+	before := db.dump()
+	db.asks(keepFirst, "outcome")
+	db.merge(migrate.Key{Table: "links", Keep: "first", NotRefs: []string{"summaries"}})
+	db.expect("SELECT text FROM _canonurl_archive_summaries", "saved")
+	db.undo(plain)
+	db.expectDump(before)
+}
+
+func TestAFunctionThatOnlyAChildsOtherTriggersNeedIsNotMissed(t *testing.T) {
+	db := newDatabase(t, noted+"CREATE TRIGGER i AFTER INSERT ON notes BEGIN SELECT strip_html(new.body); END")
+	before := db.dump()
+	db.merge(keepFirst)
+	db.undo(plain)
+	db.expectDump(before)
+	db.exec("CREATE TRIGGER j AFTER INSERT ON links BEGIN SELECT strip_html(new.url); END")
+	db.refusal(migrate.Merge, keepFirst, "could not be undone")
 }

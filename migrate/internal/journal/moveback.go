@@ -31,8 +31,12 @@ func (u *undoer) moveBack(e entry) error {
 		}
 	}
 	due := "EXISTS (SELECT 1 FROM " + t.Ref() + " AS child WHERE " + match + ")"
+	update := trigger.Statement{Verb: schema.Update, Table: t, Columns: e.moved}
+	for _, losing := range u.Writer.Losing(update) { // no archive would keep what a trigger deletes now
+		update.Watches = append(update.Watches, trigger.Watch{Event: "BEFORE DELETE", Table: losing, When: "1", Do: trigger.Ignore})
+	}
 	rows, err := u.write(e, write{
-		Statement: trigger.Statement{Verb: schema.Update, Table: t, Columns: e.moved},
+		Statement: update,
 		sql: func(or, where string) string {
 			return sqltext.Fill("UPDATE {or} {table} AS child SET {assign} FROM {log} WHERE {where} AND {match}", sqltext.With{
 				"or": or, "table": t.Ref(), "assign": schema.Assign(e.moved, value), "log": e.From(), "where": where, "match": match})

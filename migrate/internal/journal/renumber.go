@@ -10,10 +10,6 @@ import (
 
 // renumberAll gives new ids to the archived rows of a merge whose ids have been used again.
 func (u *undoer) renumberAll(entries, earlier []entry) error {
-	if len(entries) == 0 {
-		return nil
-	}
-	logs := slices.Concat(entries, earlier, slices.DeleteFunc(slices.Clone(u.others), func(e entry) bool { return e.ID > entries[0].ID }))
 	for _, e := range entries {
 		if err := u.findStrays(e, entries); err != nil {
 			return err
@@ -21,7 +17,7 @@ func (u *undoer) renumberAll(entries, earlier []entry) error {
 	}
 	for _, e := range entries {
 		for _, id := range u.ownIDs(e) {
-			if err := u.renumber(e, id, logs); err != nil {
+			if err := u.renumber(e, id, entries, earlier); err != nil {
 				return err
 			}
 		}
@@ -50,12 +46,13 @@ func taken(t *schema.Table, id schema.Column) string {
 
 // renumber changes ids in every log that holds or refers to them. It includes
 // rows that are left out, so that their children never pass to another row.
-func (u *undoer) renumber(e entry, id schema.Column, logs []entry) error {
+func (u *undoer) renumber(e entry, id schema.Column, entries, earlier []entry) error {
 	t := e.table
 	parts := sqltext.With{"id": Old(0, id), "log": e.From(), "all": e.all(), "rows": e.rows, "taken": taken(t, id)}
 	if needed, err := u.tx.Exists(sqltext.Fill("SELECT 1 FROM {log} WHERE {all} AND {taken}", parts)); err != nil || !needed {
 		return err
 	}
+	logs := slices.Concat(entries, earlier, slices.DeleteFunc(slices.Clone(u.others), func(other entry) bool { return other.ID > e.ID }))
 	restored, err := u.tx.Int(sqltext.Fill("SELECT count(*) FROM {log} WHERE {rows} AND {taken}", parts))
 	if err != nil {
 		return err

@@ -68,6 +68,10 @@ func (j *Journal) undo(how Undoing, chosen func(Step) bool) (_ []Conflict, err e
 	if err := u.readEntries(chosen); err != nil {
 		return nil, err
 	}
+	drops, err := u.indexBatches()
+	if err != nil {
+		return nil, err
+	}
 	// Leaving a row out can strand others, so each attempt that finds a conflict is taken back.
 	for done := false; !done; {
 		known := len(u.conflicts)
@@ -87,7 +91,22 @@ func (j *Journal) undo(how Undoing, chosen func(Step) bool) (_ []Conflict, err e
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(u.conflicts, func(c Conflict) bool { return c.Reason == "" }), u.finish()
+	return slices.DeleteFunc(u.conflicts, func(c Conflict) bool { return c.Reason == "" }), u.finish(drops)
+}
+
+// indexBatches keeps each of a crawler's many merges from reading the logs whole. It returns the statements that drop the indexes.
+func (u *undoer) indexBatches() (drops []string, err error) {
+	steps := map[string]int{}
+	for _, e := range u.entries {
+		if steps[e.Log]++; steps[e.Log] == 10 && sqltext.Has(e.names, batchColumn) {
+			index := sqltext.Main(e.Log + "_batch")
+			if err := u.tx.Exec("CREATE INDEX " + index + " ON " + sqltext.Name(e.Log) + " (_canonurl_batch)"); err != nil {
+				return nil, err
+			}
+			drops = append(drops, "DROP INDEX "+index)
+		}
+	}
+	return drops, nil
 }
 
 func (u *undoer) readEntries(chosen func(Step) bool) error {
@@ -212,7 +231,7 @@ func (u *undoer) undoEntry(e entry, entries []entry) error {
 }
 
 // finish takes what was undone out of the journal.
-func (u *undoer) finish() error {
+func (u *undoer) finish(drops []string) error {
 	var done []Step
 	var logs []string
 	for _, e := range u.entries {
@@ -228,6 +247,9 @@ func (u *undoer) finish() error {
 		}
 	}
 	if err := deleteSteps(u.tx, done, false); err != nil {
+		return err
+	}
+	if err := u.tx.Exec(drops...); err != nil {
 		return err
 	}
 	for _, log := range logs {

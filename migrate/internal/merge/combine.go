@@ -110,7 +110,7 @@ FROM (SELECT DISTINCT {group} FROM {pairs}) AS pair CROSS JOIN {table} AS surviv
 		return err
 	}
 	if rows > 0 {
-		if rows, err = m.journal.Writer.Write(trigger.Statement{Verb: schema.Update, Table: t, Columns: columns, Rows: rows,
+		if rows, err = m.write(trigger.Statement{Verb: schema.Update, Table: t, Columns: columns, Rows: rows,
 			SQL: log.Update(t.OrAbort(), t, columns, journal.Old, journal.New(columns))}); err != nil {
 			return err
 		}

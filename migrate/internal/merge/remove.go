@@ -11,7 +11,7 @@ import (
 	"github.com/canonurl/canonurl/migrate/internal/trigger"
 )
 
-// A deletion is the statement that deletes losers, and what it takes to journal the work of their triggers.
+// A deletion is a statement that deletes rows, itself or through triggers, and what it takes to journal their work.
 type deletion struct {
 	trigger.Statement
 	effects schema.Steps
@@ -53,12 +53,7 @@ func (m *merger) remove(pairs Pairs, archive journal.Step) error {
 	if err := m.journal.Record(archive); err != nil {
 		return err
 	}
-	for _, record := range d.record {
-		if err := record(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return d.finish()
 }
 
 // losing returns the tables from which triggers delete, but for those that the triggers of both
@@ -76,23 +71,65 @@ func (m *merger) watchDeletes(d *deletion, _ Pairs) error {
 		if t.Virtual() {
 			continue
 		}
-		cleanup, err := m.journal.StartArchive(journal.CleanedUp, t)
+		if err := m.archiveDeletes(d, t, func(rows int64) error {
+			if t == m.Scope.Table {
+				return harm.Errorf("a trigger would also delete %d rows of %s that are no duplicates", rows, t.Name)
+			}
+			return nil
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// archiveDeletes archives the rows that triggers delete from t. If there are any, check has a say.
+func (m *merger) archiveDeletes(d *deletion, t *schema.Table, check func(rows int64) error) error {
+	cleanup, err := m.journal.StartArchive(journal.CleanedUp, t)
+	if err != nil {
+		return err
+	}
+	d.Watches = append(d.Watches, trigger.Watch{Event: "AFTER DELETE", Table: t, When: m.stays(t, "old"),
+		Do: fmt.Sprintf("INSERT INTO %s (%s, _canonurl_batch) VALUES (%s, %d)",
+			sqltext.Name(cleanup.Log), journal.LogNames(t.Whole()), schema.Names("old.", t.Whole()), cleanup.Batch)})
+	d.record = append(d.record, func() error {
+		rows, err := m.tx.Int("SELECT count(*) FROM " + cleanup.From() + " WHERE " + cleanup.Rows())
+		if err == nil && rows > 0 {
+			err = check(rows)
+		}
 		if err != nil {
 			return err
 		}
-		d.Watches = append(d.Watches, trigger.Watch{Event: "AFTER DELETE", Table: t, When: m.stays(t, "old"),
-			Do: fmt.Sprintf("INSERT INTO %s (%s, _canonurl_batch) VALUES (%s, %d)",
-				sqltext.Name(cleanup.Log), journal.LogNames(t.Whole()), schema.Names("old.", t.Whole()), cleanup.Batch)})
-		d.record = append(d.record, func() error {
-			others, err := m.tx.Int("SELECT count(*) FROM " + cleanup.From() + " WHERE " + cleanup.Rows())
-			if err != nil {
-				return err
+		return m.journal.EndCleanup(cleanup, t)
+	})
+	return nil
+}
+
+// write runs an update of rows that stay. What its triggers delete is therefore no loser's, and needs the user's word.
+func (m *merger) write(update trigger.Statement) (int64, error) {
+	d := &deletion{Statement: update}
+	for _, t := range m.journal.Writer.Losing(update) {
+		if err := m.archiveDeletes(d, t, func(rows int64) error {
+			if t != m.Scope.Table && m.Unrelated(t) {
+				return nil
 			}
-			if others > 0 && t == m.Scope.Table {
-				return harm.Errorf("a trigger would also delete %d rows of %s that are no duplicates", others, t.Name)
-			}
-			return m.journal.EndCleanup(cleanup, t)
-		})
+			return &harm.Error{Table: t.Name, Text: fmt.Sprintf("a trigger would delete %d rows of %s when %s is updated", rows, t.Name, update.Table.Name)}
+		}); err != nil {
+			return 0, err
+		}
+	}
+	rows, err := m.journal.Writer.Write(d.Statement)
+	if err != nil {
+		return 0, err
+	}
+	return rows, d.finish()
+}
+
+func (d *deletion) finish() error {
+	for _, record := range d.record {
+		if err := record(); err != nil {
+			return err
+		}
 	}
 	return nil
 }

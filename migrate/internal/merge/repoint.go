@@ -170,7 +170,7 @@ func (m *merger) update(mv move, log journal.Step, rows int64) (moved int64, blo
 		return 0, blocked, err
 	}
 	statement.SQL = log.Update("", child, from, journal.Old, now)
-	written, err := m.journal.Writer.Write(statement)
+	written, err := m.write(statement)
 	if err == nil && written < moved {
 		err = blockedError(child, moved-written)
 	}

@@ -160,7 +160,7 @@ func (s Search) candidates(child *schema.Table, c schema.Column, values sample) 
 		}
 	}
 	if !schema.Holds(t.Key(), s.URL.Name) && (values.URLs > 0 || words.Any(urlWords) && values.Numbers == 0 && c.Affinity() != "INT") {
-		add(s.URL, ByValue)
+		add(s.URL, ByValue).hint = strongHint
 	}
 	if len(t.Key()) != 1 {
 		return found
@@ -169,9 +169,10 @@ func (s Search) candidates(child *schema.Table, c schema.Column, values sample) 
 	named := tableNamed(s.Schema, name, t)
 	kind, ofKind := s.kindBeside(child, name)
 	switch {
+	case countsOrFlags(c):
 	case named == t && (child != t || len(name) < len(words) || len(words) > 1) || child == t && name.String() == "parent":
 		add(key, ByName)
-	case kind != "" && name.String() != words.String():
+	case kind != "" && namedLikeID(c):
 		candidate := add(key, ByType)
 		candidate.kind, candidate.ofKind = kind, ofKind
 	case key.Affinity() != "INT":
@@ -186,17 +187,24 @@ func (s Search) candidates(child *schema.Table, c schema.Column, values sample) 
 	return found
 }
 
+// countsOrFlags reports whether a column is named like num_links or has_link.
+func countsOrFlags(c schema.Column) bool {
+	words := schema.WordsOf(c.Name)
+	return len(words) > 1 && !words.EndsIn(idWords) &&
+		(words[:1].Any("is has num n nb count total max min") || strings.HasSuffix(strings.ToLower(c.Name), words.Last()+"s"))
+}
+
 // hintOf judges a column that is named after no table. It reports false if the column is for something else.
 func (s Search) hintOf(child *schema.Table, c schema.Column) (_ hint, possible bool) {
 	words := schema.WordsOf(c.Name)
 	name, own := noun(words, idWords), child == s.Table
-	isID := name.String() != words.String()
+	isID := namedLikeID(c)
 	switch {
 	case c.Rowid, words.String() == "fk", words.String() == "ref":
 		return strongHint, true
 	case words.String() == "id":
 		return strongHint, s.extends(child)
-	case name.EndsIn(ownerWords), words.EndsIn(measureWords), words[:min(len(words), 1)].Any("is has num n"):
+	case name.EndsIn(ownerWords), words.EndsIn(measureWords):
 		return noHint, false
 	case !own && len(name.Last()) > 3 && strings.HasSuffix(schema.WordsOf(child.Name).Last(), name.Last()): // as from_visit in historyvisits
 		return noHint, false

@@ -113,7 +113,8 @@ func owners(sc *schema.Schema, t *schema.Table) (found []Boundary) {
 
 func ownerColumns(sc *schema.Schema, keys schema.References, t *schema.Table) []schema.Column {
 	return slices.DeleteFunc(slices.Clone(t.Columns), func(c schema.Column) bool {
-		if t.UniqueOn([]schema.Column{c}) && schema.Holds(t.ID, c.Name) {
+		credential := sqltext.Same(c.Name, "username") && schema.Holds(t.Columns, "password") // as in a table of feeds
+		if credential || countsOrFlags(c) || !t.WithoutRowid && schema.Holds(t.ID, c.Name) {
 			return true
 		}
 		words := schema.WordsOf(c.Name)
@@ -141,10 +142,8 @@ func ownerThrough(sc *schema.Schema, keys schema.References, t *schema.Table, se
 	if slices.Contains(seen, t) || len(seen) > 3 {
 		return ""
 	}
-	for _, c := range ownerColumns(sc, keys, t) {
-		if !sqltext.Same(c.Name, "username") { // in a table of feeds, that is a credential
-			return t.Name + "." + c.Name
-		}
+	if owners := ownerColumns(sc, keys, t); len(owners) > 0 {
+		return t.Name + "." + owners[0].Name
 	}
 	for _, c := range t.Columns {
 		if parent := parentOf(sc, keys, t, c); parent != nil {
@@ -154,52 +153,4 @@ func ownerThrough(sc *schema.Schema, keys schema.References, t *schema.Table, se
 		}
 	}
 	return ""
-}
-
-// parentOf returns the table that a column refers to by a foreign key or, if it is named like an id, by its name.
-func parentOf(sc *schema.Schema, keys schema.References, t *schema.Table, c schema.Column) *schema.Table {
-	if refs := keys.Through(t, c.Name); len(refs) > 0 {
-		return refs[0].Parent
-	}
-	words := schema.WordsOf(c.Name)
-	if name := noun(words, idWords); name.String() != words.String() {
-		return tableNamed(sc, name, nil)
-	}
-	return nil
-}
-
-// noun returns a name without the words in a list at its ends: fk_link_id and linkid are both link.
-func noun(words schema.Words, list string) schema.Words {
-	for len(words) > 0 && words.EndsIn(list) {
-		words = words[:len(words)-1]
-	}
-	for len(words) > 0 && words[:1].Any("id fk") {
-		words = words[1:]
-	}
-	if stem, ok := strings.CutSuffix(words.Last(), "id"); ok && len(stem) > 2 {
-		return append(slices.Clip(words[:len(words)-1]), stem)
-	}
-	return words
-}
-
-// tableNamed returns the table whose name ends most like name. A tie goes to preferred.
-func tableNamed(sc *schema.Schema, name schema.Words, preferred *schema.Table) (best *schema.Table) {
-	longest := 0
-	for _, t := range sc.Tables() {
-		words := schema.WordsOf(t.Name)
-		for i := range words {
-			for k := range name {
-				ending := words[i:].String()
-				// A whole name, such as tags for tag_id, beats a part, such as link_tags.
-				score := 2 * len(ending)
-				if i == 0 {
-					score++
-				}
-				if ending == name[k:].String() && (score > longest || score == longest && t == preferred) {
-					best, longest = t, score
-				}
-			}
-		}
-	}
-	return best
 }

@@ -54,7 +54,11 @@ func (s Search) weigh(suspects []Suspect, candidates []Candidate) (kept []Suspec
 			slices.ContainsFunc(candidates, func(other Candidate) bool {
 				return other.Child == suspect.Child && (other.Evidence != ByValue || other.hint == strongHint && suspect.hint != strongHint)
 			}))
-		if surer && suspect.hint == weakHint && words.Any("parent") {
+		byColumn := slices.ContainsFunc(candidates, func(other Candidate) bool {
+			return other.Child == suspect.Child && !other.From[0].Rowid && other.To[0].Name != s.URL.Name && other.hint == strongHint && namedLikeID(other.From[0])
+		})
+		// A parent is then a row of that table, and a full-text table numbers its own rows.
+		if surer && suspect.hint == weakHint && words.Any("parent") || suspect.From[0].Rowid && (surer || byColumn) {
 			continue
 		}
 		secondEnd := suspect.hint == strongHint && words.Any(roleWords) // as target_id beside link_id
@@ -135,7 +139,7 @@ func (s Search) fitsKeys(c Candidate) (fits, likely bool, err error) {
 	var counts []struct{ Total, Known, Different, Largest, Rows, Top float64 }
 	err = s.Tx.Select(&counts, sqltext.Fill(`SELECT count(*) AS total, count(parent.{key}) AS known, count(DISTINCT parent.{key}) AS different,
   coalesce(CAST(max(parent.{key}) AS REAL), 0) AS largest, (SELECT count(*) FROM {table}) AS rows, (SELECT coalesce(CAST(max({key}) AS REAL), 0) FROM {table}) AS top
-FROM (SELECT {column} AS value FROM {child} WHERE {column} COLLATE BINARY NOT IN (0, -1, '') LIMIT 5000) AS child
+FROM (SELECT {column} COLLATE BINARY AS value FROM {child} WHERE {column} COLLATE BINARY NOT IN (0, -1, '') LIMIT 5000) AS child
 LEFT JOIN {table} AS parent ON parent.{key} = +child.value`, sqltext.With{
 		"key": schema.Names("", c.To), "table": s.Table.Ref(), "column": schema.Names("", c.From), "child": c.Child.Ref()}))
 	if err != nil {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -69,6 +70,12 @@ func ParseTrigger(o Object) Trigger {
 func (t Trigger) With(steps []Step) Trigger {
 	t.SQL = t.head + sqltext.Join(steps, "", func(_ int, s Step) string { return " " + s.SQL + ";" }) + " END"
 	return ParseTrigger(t.Object)
+}
+
+// Condition returns the trigger's WHEN clause as a query.
+func (t Trigger) Condition() Step {
+	head := sqltext.Scan(t.head)
+	return parseStep("SELECT " + cmp.Or(head[:max(len(head)-1, 0)].After("WHEN").In(t.head), "1"))
 }
 
 // After reports whether the trigger fires once the row has changed.

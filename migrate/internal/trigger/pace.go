@@ -32,7 +32,7 @@ func (w *Writer) pacing(st Statement, effects schema.Steps, work func() error) e
 		if !effects.Have(trigger.Event, o.Table) && (!sqltext.Same(o.Table, st.Table.Name) || !trigger.Fires(st.Verb, st.Columns)) {
 			continue
 		}
-		for i, step := range trigger.Steps {
+		for i, step := range append(slices.Clip(trigger.Steps), trigger.Condition()) {
 			s := rowStep{Step: step, tokens: sqltext.Scan(step.SQL), source: w.schema.Table(o.Table)}
 			slow, drops, err := w.speedUp(s, st.Rows)
 			if err != nil {
@@ -40,7 +40,7 @@ func (w *Writer) pacing(st Statement, effects schema.Steps, work func() error) e
 			}
 			cleanup = append(cleanup, drops...)
 			queue := fmt.Sprint(schema.OwnPrefix, "queue_", len(w.tx.Log))
-			if create, enqueue, run, ok := s.putOff(queue, slow); ok {
+			if create, enqueue, run, ok := s.putOff(queue, slow); ok && (s.Verb == schema.Delete || !trigger.Steps.Have(schema.Delete, slow.table.Name)) {
 				steps := slices.Clone(trigger.Steps)
 				steps[i].SQL = enqueue
 				triggers[at] = trigger.With(steps)
@@ -234,8 +234,8 @@ func (s rowStep) putOff(queue string, slow cost) (create []string, enqueue strin
 	tokens := sqltext.Scan(queued)
 	head, where := tokens.Before("WHERE"), tokens.After("WHERE")
 	switch {
-	case s.aggregates() && (!slow.unindexed || len(values) == 1):
-		// A recount runs once for each group, not for each of its rows.
+	case s.aggregates() && !slow.unindexed, len(values) == 1:
+		// A recount runs once for each group, and a sweep that reads no value of its row once in all.
 		run = []string{
 			fmt.Sprintf("CREATE TRIGGER main.%s_run AFTER UPDATE ON %[1]s BEGIN %s; END", queue, queued),
 			fmt.Sprintf("UPDATE main.%s SET _canonurl_0 = 2 WHERE rowid IN (SELECT max(rowid) FROM main.%[1]s GROUP BY %s)", queue, strings.Join(names, ", "))}

@@ -77,6 +77,12 @@ func (w *Writer) effects(st Statement) schema.Steps {
 	return w.schema.Following(steps)
 }
 
+// Losing returns the ordinary tables from which a statement's triggers delete rows without writing others.
+func (w *Writer) Losing(st Statement) []*schema.Table {
+	effects := w.effects(st)
+	return slices.DeleteFunc(w.schema.Written(effects, schema.Delete), func(t *schema.Table) bool { return t.Virtual() || effects.Have(schema.Insert, t.Name) })
+}
+
 // counting runs a statement with its watches, and counts the rows that triggers insert.
 func (w *Writer) counting(st Statement) (rows int64, err error) {
 	effects := w.effects(st)
