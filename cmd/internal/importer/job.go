@@ -125,7 +125,8 @@ func (p *pipeline) add(ctx context.Context, row Row) error {
 	}
 	// The clones let go of the reader's buffers, so that size is all that the batch holds.
 	row.URL, row.Hash = strings.Clone(row.URL), canon.HashKey(p.key)
-	if row.Key = row.URL; row.Key != string(p.key) {
+	row.Key = row.URL // most often, which saves a copy
+	if row.Key != string(p.key) {
 		row.Key = string(p.key)
 	}
 	p.size += len(row.URL)
@@ -138,7 +139,8 @@ func (p *pipeline) add(ctx context.Context, row Row) error {
 		}
 		p.size += fieldSize + len(field.Name) + len(text) + len(blob)
 	}
-	if p.batch = append(p.batch, row); len(p.batch) < batchRows && p.size < batchBytes {
+	p.batch = append(p.batch, row)
+	if len(p.batch) < batchRows && p.size < batchBytes {
 		return nil
 	}
 	return p.flush(ctx)

@@ -17,7 +17,8 @@ func readCSV(in *input, text io.Reader) error {
 		in.source.Format = "a list"
 		return readListBelow(in, text, l.headerLine)
 	}
-	if in.source.Field = l.name(l.urlColumn); l.separator == "\t" {
+	in.source.Field = l.name(l.urlColumn)
+	if l.separator == "\t" {
 		in.source.Format = "TSV"
 	}
 	rows := rowReader{lines: in.lines(text), separator: l.separator, width: len(l.names)}

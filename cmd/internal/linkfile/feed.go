@@ -16,13 +16,15 @@ func feedRecord(item *element) Record {
 		case e.name == "link" && href == "" && isOwn:
 			link = cmp.Or(link, e.resolve(e.text))
 		case e.name == "link" && (rel == "" || rel == "alternate"):
-			if alternate = cmp.Or(alternate, href); e.attribute("type") == "" || strings.Contains(e.attribute("type"), "html") {
+			alternate = cmp.Or(alternate, href)
+			if e.attribute("type") == "" || strings.Contains(e.attribute("type"), "html") {
 				page = cmp.Or(page, href)
 			}
 		case e.name == "link" && rel == "enclosure", e.name == "enclosure":
 			enclosure = cmp.Or(enclosure, href, e.attribute("url"))
 		case (e.name == "guid" || e.name == "id") && isOwn:
-			if guid = e.text; strings.HasPrefix(guid, "http") && !strings.EqualFold(e.attribute("isPermaLink"), "false") {
+			guid = e.text
+			if strings.HasPrefix(guid, "http") && !strings.EqualFold(e.attribute("isPermaLink"), "false") {
 				permalink = guid
 			}
 		case e.name == "title" && (isOwn || title == ""):

@@ -80,6 +80,8 @@ func formatOf(head, extension string) string {
 		return "markdown"
 	case 2*strings.Count(head, "\nhttp") > strings.Count(head, "\n"):
 		return "csv" // whatever its first line holds
+	case root != "" && root != "html" && !isBookmarkHTML(head) && strings.Count(head, "](http") > strings.Count(head, "href="):
+		return "markdown" // that opens with HTML, as many a README does
 	case strings.HasPrefix(head, "<") && htmlTag().MatchString(head):
 		return "html"
 	case root != "" && extension == ".xml":

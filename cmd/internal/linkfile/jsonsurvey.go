@@ -28,7 +28,7 @@ type node struct {
 	hasPlain    bool // whether a member was neither a list, an object, a link nor null
 	nests       bool // whether an object here had a link of its own and a list of entries too
 
-	read, isEntry, isLink bool // what choosePlaces decides
+	read, isEntry, isLink bool // whether choosePlaces chose a path through here, these as entries, these as their links
 }
 
 func (n *node) isRead() bool { return n != nil && n.read }
@@ -96,13 +96,14 @@ type survey struct {
 	sawText bool // whether there was anything but brackets
 }
 
-// held is what a value has in it.
+// held says whether a value has a link of its own, and whether it has lists with links.
 type held struct{ link, entries bool }
 
 // value surveys a list, an object, or an item that is neither.
 func (s *survey) value(n *node) (found held, err error) {
 	n.visits++
-	switch s.gauge.used = 0; s.PeekKind() {
+	s.gauge.used = 0
+	switch s.PeekKind() {
 	case '[':
 		n.items = cmp.Or(n.items, &node{rank: unusual})
 		err = s.each(func(string) error {
@@ -171,7 +172,8 @@ func (s *survey) rank(name string) int {
 // scalar reads a value, and counts it at its node if it may be a link. In a field called url, any text may.
 func (s *survey) scalar(name string, at func() *node) (isFullLink bool, err error) {
 	raw, err := s.ReadValue()
-	if s.sawText = true; err != nil || raw.Kind() != '"' || len(raw) == len(`""`) {
+	s.sawText = true
+	if err != nil || raw.Kind() != '"' || len(raw) == len(`""`) {
 		return false, err
 	}
 	rank := s.rank(name)
@@ -179,7 +181,7 @@ func (s *survey) scalar(name string, at func() *node) (isFullLink bool, err erro
 		return false, nil
 	}
 	text := unquoteJSON(raw)
-	if rank > 0 && (rank == unusual && !isLink(text) || rank < unusual && !hasKey(text)) {
+	if rank == unusual && !isLink(text) || rank > 0 && rank < unusual && !hasKey(text) {
 		return false, nil
 	}
 	n := at()

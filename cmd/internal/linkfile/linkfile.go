@@ -97,9 +97,10 @@ type Sized interface {
 // content and no link is an error. The extension of name only breaks ties between formats.
 func Read(r io.Reader, name string, opts Options, emit func(Record) error) ([]Source, error) {
 	whole, sized := r.(Sized)
-	var seen bytes.Buffer
+	var seen bytes.Buffer // what recognise has taken from a pipe
 	in := &input{Options: opts, name: name, sink: emit}
-	if in.open = func() io.Reader { return io.TeeReader(r, &seen) }; sized {
+	in.open = func() io.Reader { return io.TeeReader(r, &seen) }
+	if sized {
 		in.open = func() io.Reader { return io.NewSectionReader(whole, 0, whole.Size()) }
 	}
 	err := in.recognise()

@@ -59,7 +59,8 @@ func (m *markdown) addLine(line string, number int) error {
 		}
 		m.part, m.line, m.counted, m.marks, m.cutInList = append(m.part[:0], m.fence+"\n"...), number-1, 0, 0, true
 	}
-	if m.cutInList = m.cutInList && !isFlush; m.cutInList {
+	m.cutInList = m.cutInList && !isFlush
+	if m.cutInList {
 		line = text
 	}
 	if opening := strings.TrimPrefix(text, "- "); m.fence == "" && (strings.HasPrefix(opening, "~~~") || opensFence(opening)) {
@@ -167,7 +168,8 @@ func (m *markdown) text(node ast.Node) string {
 	var text []byte
 	_ = ast.Walk(node, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if t, ok := node.(*ast.Text); ok && entering {
-			if text = append(text, t.Value(m.part)...); t.SoftLineBreak() {
+			text = append(text, t.Value(m.part)...)
+			if t.SoftLineBreak() {
 				text = append(text, ' ')
 			}
 		}
@@ -210,7 +212,8 @@ func bareLinks(source []byte, from, to int, emphasised bool) iter.Seq2[int, []by
 				}
 				link = link[:len(link)-1]
 			}
-			if from = start + len(link); !yield(start, link) {
+			from = start + len(link)
+			if !yield(start, link) {
 				return
 			}
 		}

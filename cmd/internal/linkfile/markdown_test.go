@@ -24,6 +24,7 @@ func TestMarkdown(t *testing.T) {
 		{name: "a table", file: "a.md", text: "|a|b|\n|-|-|\n| https://a.com/1|x|\n", want: `3 https://a.com/1 title=""`},
 		{name: "HTML", file: "a.md", text: "<p>\n<a href=\"https://a.com/1\">A</a></p>\n", want: `2 https://a.com/1 title="A"`},
 		{name: "by content", text: "- [A](https://a.com/1)\n", want: `1 https://a.com/1 title="A"`, source: "Markdown"},
+		{name: "by content, below HTML", text: "<p><a href=\"#top\"></a></p>\n\n[A](https://a.com/1) [B](https://a.com/2)", want: "3 https://a.com/1 title=\"A\"\n3 https://a.com/2 title=\"B\""},
 		{name: "in parts", file: "a.md", text: "[A][far]\n" + long.String() + "\n[far]: https://b.com/\n", want: want.String() + `5003 https://b.com/ title="far"`},
 		{name: "a long nested list", file: "a.md", text: "- All\n" + strings.ReplaceAll(long.String(), "- ", "    - ** ** ** "), want: want.String()},
 		{name: "long code", file: "a.md", text: "```\n" + strings.Repeat(long.String(), 4) + "```\nhttps://b.com/", want: `20003 https://b.com/ title=""`},

@@ -121,7 +121,8 @@ func (x *xmlReader) token() (xml.Token, element, error) {
 			e.base = x.bases[e.depth-1]
 		}
 		e.base = cmp.Or(e.resolve(e.attribute("base")), e.base)
-		if x.bases = append(x.bases, e.base); e.depth == maxDepth {
+		x.bases = append(x.bases, e.base)
+		if e.depth == maxDepth {
 			err = atLine(line, errTooDeep)
 		} else if len(e.base) > maxFolder {
 			err = fmt.Errorf("line %d: xml:base is longer than %d bytes", line, maxFolder)

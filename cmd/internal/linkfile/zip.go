@@ -57,7 +57,8 @@ func readZIP(file Sized, opts Options, emit func(Record) error) (sources []Sourc
 func listMembers(file Sized) ([]*zip.File, error) {
 	directory := &budgetedFile{file, maxDirectory}
 	archive, err := zip.NewReader(directory, file.Size())
-	switch directory.left = math.MaxInt64; {
+	directory.left = math.MaxInt64 // the members are read through it too
+	switch {
 	case errors.Is(err, errTooManyMembers) || err == nil && len(archive.File) > maxMembers:
 		return nil, errTooManyMembers
 	case err != nil:

@@ -142,7 +142,8 @@ func (t *Table) insert(ctx context.Context, rows []importer.Row) (err error) {
 		return err
 	}
 	added, err := result.RowsAffected()
-	if t.newRows += added; err == nil && added == 0 && t.mayIgnoreRows {
+	t.newRows += added
+	if err == nil && added == 0 && t.mayIgnoreRows {
 		return t.checkStored(ctx, rows[0])
 	}
 	return err
