@@ -42,12 +42,12 @@ func (p *patternRules) append(dst []byte, raw string) ([]byte, Reason) {
 	if len(raw) > MaxLength {
 		return dst, TooLong
 	}
-	// Most URLs need no parser, as all before their query is in normal form.
-	start := raw
-	if query := strings.IndexByte(raw, '?'); query >= 0 {
-		start = raw[:query]
-	}
+	// Most URLs and paths need no parser, as all before their query is in normal form.
+	start := before(raw, '?')
 	scan := whatwg.ScanWeb(start)
+	if scan.HostEnd == 0 && len(start) > len("/") && whatwg.IsPlainPath(start) {
+		return p.appendPath(dst, authority{}, strings.TrimSuffix(start, "/")), ""
+	}
 	if !scan.IsBare() || start[scan.HostEnd-1] == '.' {
 		return p.appendParsed(dst, raw)
 	}

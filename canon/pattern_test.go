@@ -156,8 +156,8 @@ func FuzzPattern(f *testing.F) {
 		if got := canon.Pattern(raw); got != string(pattern) || (got == "") != (err != nil) || strings.ContainsAny(got, "?#\n") {
 			t.Errorf("%q: Pattern is %q, AppendPattern %q, %v", raw, got, pattern, err)
 		}
-		// Leading space takes a URL past the shortcut for plain ones.
-		if padded := canon.Pattern(" " + raw); strings.HasPrefix(raw, "http") && padded != string(pattern) {
+		// Leading space takes a URL or path past the shortcut for plain ones.
+		if padded := canon.Pattern(" " + raw); (strings.HasPrefix(raw, "http") || strings.HasPrefix(raw, "/")) && padded != string(pattern) {
 			t.Errorf("%q: the pattern is %q, and with a space before it %q", raw, pattern, padded)
 		}
 		if _, keyErr := canon.URL(raw); keyErr == nil && err != nil {

@@ -17,9 +17,6 @@ func AppendMasked(dst []byte, path, placeholder string) []byte {
 	copied := 0
 	for start := ascii.Bit(strings.HasPrefix(path, "/")); start < len(path); {
 		end, has, breaks := scanSegment(path, start)
-		if end < len(path) && path[end] == '%' {
-			end, has, breaks = scanEscaped(path, end, has, breaks)
-		}
 		s := path[start:end]
 		var id span
 		switch {
@@ -83,7 +80,7 @@ func findID(s string, has class, rest string) span {
 	if has&symbol != 0 || has&joiner != 0 && strings.IndexByte(s, '.') >= 0 {
 		stem = s[:extensionStart(s)]
 	}
-	if has&digit != 0 && len(stem) <= maxDate && isDate(stem) {
+	if has&(digit|wide) == digit && len(stem) <= maxDate && isDate(stem) {
 		return span{0, len(stem)}
 	}
 	if has&digit != 0 && isShortCode(stem) {
