@@ -16,7 +16,7 @@ import (
 // archive packs the command and the extension, as a zip file for Windows and a tar file for the others.
 func (p *packer) archive(b build) error {
 	dir := p.path("archive-" + b.target.String())
-	if err := copyInto(dir, b.path(b.Command), b.path(b.Extension)); err != nil {
+	if err := copyInto(dir, b.path(b.Command), b.path(b.Extension), b.path(noticesName)); err != nil {
 		return err
 	}
 	suffix, write := ".tar.gz", writeTar

@@ -51,6 +51,9 @@ func compile(ctx context.Context, source source, target target, dir string) (bui
 	if err := os.RemoveAll(b.path(strings.TrimSuffix(b.Extension, filepath.Ext(b.Extension)) + ".h")); err != nil {
 		return b, err
 	}
+	if err := writeNotices(ctx, source.root, env, b.path(noticesName)); err != nil {
+		return b, err
+	}
 
 	var err error
 	if b.WheelPlatform, err = target.wheelPlatform(b.path(b.Command), b.path(b.Extension)); err != nil {

@@ -23,6 +23,11 @@ func TestArchive(t *testing.T) {
 	u := newUser(t, "gzip")
 	u.run(program(t, "tar"), "xf", released(t, "canonurl-"+testVersion+"-linux-"+runtime.GOARCH+".tar.gz"))
 	u.expect("v"+testVersion+" ", u.path("canonurl"), "--version")
+	for _, holder := range []string{"The Go Authors", "Yasuhiro Matsumoto", "Kevin Atkinson"} {
+		if !strings.Contains(read(t, u.path("NOTICES.txt")), holder) {
+			t.Errorf("NOTICES.txt does not name %s", holder)
+		}
+	}
 	u.expect("https://a.com/x", program(t, "sqlite3"), "-cmd", ".load ./canonurl.so", ":memory:", "SELECT canonical_url('A.com/x/')")
 }
 

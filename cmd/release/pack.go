@@ -78,7 +78,7 @@ func (p *packer) npm(ctx context.Context, builds []build) error {
 		return err
 	}
 	for _, b := range builds {
-		if err := copyInto(filepath.Join(dir, "lib", b.target.node), b.path(b.Extension)); err != nil {
+		if err := copyInto(filepath.Join(dir, "lib", b.target.node), b.path(b.Extension), b.path(noticesName)); err != nil {
 			return err
 		}
 	}
@@ -89,7 +89,7 @@ func (p *packer) npm(ctx context.Context, builds []build) error {
 	return err
 }
 
-// copyInto copies executable files to a folder, which it makes if need be.
+// copyInto copies files, with their permissions, to a folder, which it makes if need be.
 func copyInto(dir string, files ...string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -99,7 +99,11 @@ func copyInto(dir string, files ...string) error {
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(dir, filepath.Base(file)), data, 0o755); err != nil {
+		info, err := os.Stat(file)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, filepath.Base(file)), data, info.Mode()); err != nil {
 			return err
 		}
 	}

@@ -30,7 +30,8 @@ manifest = json.loads((binaries / "manifest.json").read_text())
 class BuildPackage(build_py):
     def run(self) -> None:
         super().run()
-        self.copy_file(str(binaries / manifest["extension"]), str(Path(self.build_lib, "canonurl")))
+        for name in manifest["extension"], "NOTICES.txt":
+            self.copy_file(str(binaries / name), str(Path(self.build_lib, "canonurl")))
 
 
 class BuildScripts(Command):
