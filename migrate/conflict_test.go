@@ -30,13 +30,18 @@ func TestAnEditedNoteGoesBackWhateverBecameOfThePage(t *testing.T) {
 }
 
 func TestARestoredCounterCountsWhatCameBack(t *testing.T) {
-	db := newDatabase(t, noted+`ALTER TABLE links ADD n DEFAULT 0; UPDATE links SET n = 1 WHERE id = 3;
-		CREATE TRIGGER i AFTER INSERT ON notes BEGIN UPDATE links SET n = n + 1 WHERE id = new.link; END;
-		CREATE TRIGGER d AFTER DELETE ON notes BEGIN UPDATE links SET n = n - 1 WHERE id = old.link; END`)
-	db.apply(keepFirst)
-	db.exec("DELETE FROM notes")
-	db.undo(plain)
-	db.expect("SELECT n FROM links", "0 0 0")
+	// The first release did not note what a counter was once the children had left.
+	for _, age := range []string{"SELECT 1", "ALTER TABLE _canonurl_archive_links DROP _canonurl_to_n"} {
+		for since, want := range map[string]string{"": "0 0 2", "DELETE FROM notes WHERE id = 1;": "0 0 1", "DELETE FROM notes;": "0 0 0"} {
+			db := newDatabase(t, noted+`INSERT INTO notes VALUES (2, 3, ''); ALTER TABLE links ADD n DEFAULT 0; UPDATE links SET n = 2 WHERE id = 3;
+				CREATE TRIGGER i AFTER INSERT ON notes BEGIN UPDATE links SET n = n + 1 WHERE id = new.link; END;
+				CREATE TRIGGER d AFTER DELETE ON notes BEGIN UPDATE links SET n = n - 1 WHERE id = old.link; END`)
+			db.apply(keepFirst)
+			db.exec(since + age)
+			db.undo(plain)
+			db.expect("SELECT n FROM links", want)
+		}
+	}
 }
 
 func TestADeletedPageStaysDeleted(t *testing.T) {
@@ -79,19 +84,16 @@ func TestUnusualTablesComeBack(t *testing.T) {
 	for i := range 1200 {
 		fmt.Fprintf(&wide, ", c%d", i)
 	}
-	for name, script := range map[string]string{
-		"1,200 columns": "CREATE TABLE c (link REFERENCES links" + wide.String() + "); INSERT INTO c (link) VALUES (3)",
-		"a language": `CREATE VIRTUAL TABLE c USING fts4(body, languageid="lid"); INSERT INTO c (rowid, body, lid) VALUES (3, 'saved', 7);
+	for query, script := range map[string]string{
+		"SELECT link FROM c": "CREATE TABLE c (link REFERENCES links" + wide.String() + "); INSERT INTO c (link) VALUES (3)",
+		"SELECT body, lid FROM c": `CREATE VIRTUAL TABLE c USING fts4(body, languageid="lid"); INSERT INTO c (rowid, body, lid) VALUES (3, 'saved', 7);
 			CREATE TRIGGER d AFTER DELETE ON links BEGIN DELETE FROM c WHERE rowid = old.id; END`,
 	} {
-		t.Run(name, func(t *testing.T) {
-			db := newDatabase(t, pages+script)
-			query := map[bool]string{true: "SELECT body, lid FROM c", false: "SELECT link FROM c"}[name == "a language"]
-			before := db.rows(query)
-			db.apply(keepFirst)
-			db.undo(plain)
-			equal(t, db.rows(query), before)
-		})
+		db := newDatabase(t, pages+script)
+		before := db.rows(query)
+		db.apply(keepFirst)
+		db.undo(plain)
+		equal(t, db.rows(query), before)
 	}
 }
 

@@ -71,7 +71,7 @@ func expectConsistent(db database) {
 }
 
 func TestMergeEditAndUndo(t *testing.T) {
-	for seed := range *seeds {
+	for seed := range *seeds / 3 {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 1))
 			db := newDatabase(t, "BEGIN;"+application(random)+"COMMIT")

@@ -35,9 +35,9 @@ func TestOrdinaryColumnsAreNotAskedAbout(t *testing.T) {
 		INSERT INTO links (url, position, rating) VALUES ('https://example.com/a', 3, 3), ('https://example.com/b', 2, 1), ('https://example.com/a/', 1, 3);
 		CREATE TABLE tags (id INTEGER PRIMARY KEY, name, uses, sort_order, parent_id REFERENCES tags);
 		CREATE TABLE link_tags (id INTEGER PRIMARY KEY, link_id REFERENCES links, tag_id);
-		CREATE TABLE settings (name, num_links, volume); CREATE TABLE photos (id INTEGER PRIMARY KEY, url, width);
+		CREATE TABLE settings (items_per_page, num_links, volume); CREATE TABLE photos (id INTEGER PRIMARY KEY, url, width);
 		CREATE TABLE comments (object_type, object_id);
-		INSERT INTO tags VALUES (3, 'go', 3, 3, 3); INSERT INTO link_tags VALUES (3, 3, 3); INSERT INTO settings VALUES ('level', 3, 3);
+		INSERT INTO tags VALUES (3, 'go', 3, 3, 3); INSERT INTO link_tags VALUES (3, 3, 3); INSERT INTO settings VALUES (3, 3, 3);
 		INSERT INTO photos VALUES (3, 'https://example.com/photo.png', 3); INSERT INTO comments VALUES ('photo', 3)`).apply(keepFirst)
 }
 

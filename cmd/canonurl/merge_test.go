@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// paste runs the last line of a message in a shell, and returns its output.
-func paste(t *testing.T, message string) string {
+// paste runs the last line of a message in a shell.
+func paste(t *testing.T, message string) {
 	t.Helper()
 	lines := strings.Split(strings.TrimSpace(message), "\n")
 	shell := exec.CommandContext(t.Context(), "sh", "-c", `canonurl() { "$0" "$@"; }; `+lines[len(lines)-1], os.Args[0])
@@ -21,7 +21,6 @@ func paste(t *testing.T, message string) string {
 	if err != nil {
 		t.Fatalf("%v: %s\nafter pasting the end of:\n%s", err, output, message)
 	}
-	return string(output)
 }
 
 // stop returns the message of a command that has to fail.

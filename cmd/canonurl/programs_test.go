@@ -37,7 +37,6 @@ func TestBukuWorksAfterAMerge(t *testing.T) {
 	db := filepath.Join(home, "buku", "bookmarks.db")
 	buku("-a", site.URL+"/a", "--title", "")
 	buku("-a", site.URL+"/a/?utm_source=x", "go,sqlite", "--title", "A title", "-c", "my notes")
-	buku("-a", site.URL+"/b", "--title", "B")
 	before := buku("-p")
 
 	expectParts(t, mustRun(t, "dupes", db, "bookmarks"), "--combine metadata=fill --combine tags=union --combine desc=concat")
@@ -45,8 +44,8 @@ func TestBukuWorksAfterAMerge(t *testing.T) {
 	expectParts(t, buku("--np", "-t", "sqlite"), "A title", site.URL+"/a\n", "my notes", "go,sqlite")
 
 	buku("-a", site.URL+"/a/?utm_source=x", "--title", "Again")
-	expectParts(t, stop(t, "undo", db, "bookmarks"), "bookmarks row 2 "+site.URL+"/a/?utm_source=x: row 4 is in its way", "--skip-conflicts")
-	buku("-d", "4", "--tacit")
+	expectParts(t, stop(t, "undo", db, "bookmarks"), "bookmarks row 2 "+site.URL+"/a/?utm_source=x: row 2 is in its way", "--skip-conflicts")
+	buku("-d", "2", "--tacit")
 	mustRun(t, "undo", db, "bookmarks")
 	equal(t, buku("-p"), before)
 }

@@ -28,18 +28,33 @@ func (u *undoer) find(e entry, where, reason string) error {
 }
 
 func (u *undoer) list(e entry, where, reason string) (found []Conflict, err error) {
-	label, url := "'?'", "''"
-	if key := e.table.Key(); len(schema.Without(key, e.columns)) == 0 {
-		label = schema.Label(key, Old)
-	}
-	if c := u.urlColumn(e); e.table == u.table && schema.Holds(e.columns, c.Name) {
-		url = Old(0, c)
-	}
-	err = u.tx.Select(&found, sqltext.Fill(`SELECT {table} AS "table", coalesce(CAST({label} AS TEXT), 'NULL') AS id,
-  coalesce(CAST({url} AS TEXT), '') AS url, {reason} AS reason, {step} AS step, {entry} AS entry
-FROM {log} WHERE {rows} AND {where}`, sqltext.With{"table": sqltext.String(e.table.Name), "label": label, "url": url,
-		"reason": reason, "step": e.ID, "entry": e.id(), "log": e.From(), "rows": e.rows, "where": where}))
+	err = u.tx.Select(&found, sqltext.Fill("SELECT {reason} AS reason, {step} AS step, {entry} AS entry FROM {log} WHERE {rows} AND {where}",
+		sqltext.With{"reason": reason, "step": e.ID, "entry": e.id(), "log": e.From(), "rows": e.rows, "where": where}))
 	return found, err
+}
+
+// name fills in the table, id and URL of conflicts. It runs between attempts, while rows have the ids that the user knows.
+func (u *undoer) name(conflicts []Conflict) error {
+	for i, c := range conflicts {
+		if c.Reason == "" {
+			continue
+		}
+		e := u.entries[slices.IndexFunc(u.entries, func(e entry) bool { return e.ID == c.Step })]
+		label, url := "'?'", "''"
+		if key := e.table.Key(); len(schema.Without(key, e.columns)) == 0 {
+			label = schema.Label(key, Old)
+		}
+		if column := u.urlColumn(e); e.table == u.table && schema.Holds(e.columns, column.Name) {
+			url = Old(0, column)
+		}
+		var named []struct{ ID, URL string }
+		if err := u.tx.Select(&named, sqltext.Fill("SELECT coalesce(({label}) || '', 'NULL') AS id, coalesce({url} || '', '') AS url FROM {log} WHERE {entry} = ?",
+			sqltext.With{"label": label, "url": url, "log": e.From(), "entry": e.id()}), c.Entry); err != nil {
+			return err
+		}
+		conflicts[i].Table, conflicts[i].ID, conflicts[i].URL = e.table.Name, named[0].ID, named[0].URL
+	}
+	return nil
 }
 
 func (u *undoer) leaveOut(conflicts []Conflict) error {

@@ -88,7 +88,7 @@ func (u *undoer) index(e entry) (string, error) {
 }
 
 // settle gives restored rows their archived values again, which the triggers of returning children may have overwritten.
-// A counter is left as those have counted it, unless the archive is too old to say what it was without the children.
+// A counter is left as those have counted it.
 func (u *undoer) settle(e entry, entries []entry) error {
 	t := e.table
 	written := slices.ContainsFunc(entries, func(other entry) bool {
@@ -99,12 +99,15 @@ func (u *undoer) settle(e entry, entries []entry) error {
 	if !written || len(columns) == 0 || len(schema.Without(t.ID, e.columns)) > 0 {
 		return nil
 	}
-	counted := slices.DeleteFunc(u.schema.Counters(t, u.refs), func(c schema.Column) bool { return !schema.Holds(e.moved, c.Name) })
+	counted := u.schema.Counters(t, u.refs)
 	value := func(i int, c schema.Column) string {
-		if schema.Holds(counted, c.Name) {
-			return sqltext.Fill("iif(log.{new} IS NULL, {archived}, {now})", sqltext.With{"new": NewName(c), "archived": Old(i, c), "now": schema.Of("child")(i, c)})
+		if !schema.Holds(counted, c.Name) {
+			return Old(i, c)
 		}
-		return Old(i, c)
+		if schema.Holds(e.moved, c.Name) {
+			return fmt.Sprintf("iif(log.%s IS NULL, %s, %s)", NewName(c), u.recount(e, entries, c), schema.Of("child")(i, c))
+		}
+		return u.recount(e, entries, c)
 	}
 	archived, err := u.index(e)
 	if err != nil {
@@ -122,4 +125,28 @@ func (u *undoer) settle(e entry, entries []entry) error {
 		Watches: []trigger.Watch{{Event: "BEFORE UPDATE", Table: t, Do: trigger.Ignore,
 			When: "EXISTS (SELECT 1 " + archived + " AND NOT (" + schema.Identical("new", schema.Without(columns, counted), Old) + "))"}}})
 	return err
+}
+
+// recount is an expression for a counter of the restored row called child, if its archive is of the first release.
+// That has the counter with all children in it, which is right unless one of them has not come back.
+func (u *undoer) recount(e entry, entries []entry, c schema.Column) string {
+	parts := sqltext.With{"archived": Old(0, c), "now": schema.Of("child")(0, c), "missing": "0"}
+	returned := "iif({now} IS {archived}, 0, {now})" // where triggers count afresh
+	for _, moves := range entries {
+		for _, ref := range u.refs.To(e.table) {
+			if moves.Action != Repointed || ref.Child != moves.table || len(ref.From) > 1 || !schema.Overlap(ref.From, moves.moved) ||
+				!u.schema.CountsIn(ref.Child, e.table.Name, c.Name) {
+				continue
+			}
+			parts["missing"] = sqltext.Fill(`{others} OR child.{to} IN (SELECT parent FROM (
+  SELECT {old} AS parent, 1 AS due FROM {log} WHERE {all} UNION ALL SELECT {from}, -1 FROM {children}) GROUP BY parent HAVING sum(due) > 0)`, sqltext.With{
+				"others": parts["missing"], "to": schema.Names("", ref.To), "old": Old(0, ref.From[0]), "log": moves.From(), "all": moves.all(),
+				"from": schema.Names("", ref.From), "children": ref.Child.Ref()})
+			if slices.ContainsFunc(u.schema.Steps(ref.Child.Name, schema.Insert).Assignments(e.table.Name, c.Name), schema.Assignment.Accumulates) {
+				returned = "{now} - {archived}"
+			}
+		}
+	}
+	parts["returned"] = sqltext.Fill(returned, parts)
+	return sqltext.Fill("iif(typeof({archived}) IN ('integer', 'real') AND ({missing}), {returned}, {archived})", parts)
 }

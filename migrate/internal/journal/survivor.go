@@ -29,7 +29,7 @@ func (j *Journal) mark(row, loses string) string {
 		return c.Affinity() != "TEXT" || c.Name == j.column.Name || c.Default != "" && c.Default != "''"
 	})
 	return sqltext.Fill("coalesce({texts}CASE WHEN {row}.{id} < (SELECT max({id}) FROM {table} AS other WHERE NOT {loses}) THEN '' END, NULL)", sqltext.With{
-		"texts": sqltext.Join(texts[:min(len(texts), 3)], "", func(i int, c schema.Column) string { return "nullif(" + markOf(row, c) + ", ''), " }),
+		"texts": sqltext.Join(texts[:min(len(texts), 3)], "", func(_ int, c schema.Column) string { return "nullif(" + markOf(row, c) + ", ''), " }),
 		"row":   row, "id": schema.Names("", t.ID), "table": t.Ref(), "loses": loses})
 }
 

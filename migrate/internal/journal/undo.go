@@ -87,6 +87,9 @@ func (j *Journal) undo(how Undoing, chosen func(Step) bool) (_ []Conflict, err e
 		if done && failure != nil {
 			return nil, failure
 		}
+		if err := u.name(u.conflicts[known:]); err != nil {
+			return nil, err
+		}
 		if err := u.leaveOut(u.conflicts[known:]); err != nil {
 			return nil, err
 		}
@@ -181,14 +184,7 @@ func (u *undoer) undoMerge(entries, earlier []entry) error {
 	if err := u.renumberAll(entries, earlier); err != nil {
 		return err
 	}
-	// Insert triggers fill mirrors afresh, so archived text comes back after the rows that it belongs to.
-	for i := len(entries) - 2; i >= 0; i-- {
-		for k := i; k+1 < len(entries) && entries[k].Action == CleanedUp && entries[k].table.Virtual() && entries[k+1].Action != Repointed; k++ {
-			if entries[k], entries[k+1] = entries[k+1], entries[k]; entries[k].Action == Archived {
-				break
-			}
-		}
-	}
+	entries = textLast(entries)
 	var unsettled []entry
 	for i, e := range entries {
 		u.tx.Stage("restoring %s", e.Table)
@@ -212,6 +208,21 @@ func (u *undoer) undoMerge(entries, earlier []entry) error {
 		}
 	}
 	return nil
+}
+
+// textLast moves the cleanup of each virtual table behind the archive that it belongs to, whose insert triggers would fill that table again.
+func textLast(entries []entry) (ordered []entry) {
+	var text []entry
+	for _, e := range entries {
+		if e.Action == CleanedUp && e.table.Virtual() {
+			text = append(text, e)
+			continue
+		}
+		if ordered = append(ordered, e); e.Action == Archived {
+			ordered, text = append(ordered, text...), nil
+		}
+	}
+	return append(ordered, text...)
 }
 
 func (u *undoer) undoEntry(e entry, entries []entry) error {

@@ -59,7 +59,8 @@ func Children(ref schema.Reference, values string) string {
 // children is Children for a move. For a few losers it lets SQLite use the child's index.
 func (m *merger) children(mv move) string {
 	source, from, to := Children(mv.ref, mv.values), mv.ref.From[0], mv.ref.To[0]
-	if m.Pairs.Count <= 100 && from.Affinity() == to.Affinity() && sqltext.Same(from.Collation, to.Collation) && !mv.ref.Child.Virtual() {
+	const few = 100
+	if m.Pairs.Count <= few && from.Affinity() == to.Affinity() && sqltext.Same(from.Collation, to.Collation) && !mv.ref.Child.Virtual() {
 		source += fmt.Sprintf(" AND child.%s IN (SELECT old0 FROM %s)", sqltext.Name(from.Name), mv.values)
 	}
 	return source + " AND " + m.stays(mv.ref.Child, "child")

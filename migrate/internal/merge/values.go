@@ -19,12 +19,10 @@ type Values struct {
 	Suggested string
 }
 
-const countWords = "n num count visit hit click view vote time total"
-
 // counts reports whether a column is named like a count, of which even equal values add up.
 func counts(c schema.Column) bool {
 	words := schema.WordsOf(c.Name)
-	return c.Affinity() != "TEXT" && (words.Any("count num total") || len(words) == 1 && words.Any(countWords) && !sqltext.Same(c.Name, "time"))
+	return c.Affinity() != "TEXT" && (words.Any("count num total") || len(words) == 1 && words.Any("n visit hit click view vote"))
 }
 
 // countValues counts what only the archive holds now.

@@ -187,11 +187,11 @@ func (s Search) candidates(child *schema.Table, c schema.Column, values sample) 
 	return found
 }
 
-// countsOrFlags reports whether a column is named like num_links or has_link.
+// countsOrFlags reports whether a column is named like num_links, items_per_page or has_link.
 func countsOrFlags(c schema.Column) bool {
 	words := schema.WordsOf(c.Name)
 	return len(words) > 1 && !words.EndsIn(idWords) &&
-		(words[:1].Any("is has num n nb count total max min") || strings.HasSuffix(strings.ToLower(c.Name), words.Last()+"s"))
+		(words[:1].Any("is has num n nb count total max min") || words.Any("per") || strings.HasSuffix(strings.ToLower(c.Name), words.Last()+"s"))
 }
 
 // hintOf judges a column that is named after no table. It reports false if the column is for something else.
@@ -209,6 +209,8 @@ func (s Search) hintOf(child *schema.Table, c schema.Column) (_ hint, possible b
 	case !own && len(name.Last()) > 3 && strings.HasSuffix(schema.WordsOf(child.Name).Last(), name.Last()): // as from_visit in historyvisits
 		return noHint, false
 	case !own && name.String() == "parent" && !child.HiddenRowid(): // more probably a row of its own table
+		return weakHint, true
+	case name.EndsIn("page") && len(name) > 1 && !isID: // current_page is rather a number
 		return weakHint, true
 	case name.EndsIn(linkWords + " " + roleWords), isID && name.EndsIn("source original"):
 		return strongHint, true

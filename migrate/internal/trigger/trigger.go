@@ -31,7 +31,7 @@ type Watch struct {
 	When, Do string
 }
 
-// Ignore, as the action of a Watch, leaves a row as it is.
+// Ignore is the action of a Watch that leaves a row as it is.
 const Ignore = "SELECT RAISE(IGNORE)"
 
 // A Writer runs statements.
