@@ -38,6 +38,12 @@ func TestWheel(t *testing.T) {
 	u.run(python, installedTest())
 }
 
+func TestWheelInATargetFolder(t *testing.T) {
+	u := newUser(t)
+	u.run(pythonWith(t), "-m", "pip", "install", "--no-index", "--target", ".", nativeWheel(t))
+	u.expect(u.path("bin", "canonurl"), pythonWith(t), "-c", "import canonurl; print(canonurl.command_path())")
+}
+
 // Most Pythons have load_extension, so the route without it is forced here.
 func TestPythonWithoutLoadExtension(t *testing.T) {
 	u := newUser(t)

@@ -34,12 +34,12 @@ def command_path() -> str:
     """Returns the path of the canonurl command, which is on the PATH only while its environment is active."""
     from importlib.metadata import files  # slow to import, and seldom needed
 
-    for file in files("canonurl") or []:
-        if file.name in ("canonurl", "canonurl.exe"):
-            # pip's --target moves the command without correcting its record.
-            for path in Path(file.locate()), Path(__file__).parents[1].joinpath(*file.parts[-2:]):
-                if path.is_file():
-                    return str(path.resolve())
+    name = "canonurl.exe" if sys.platform == "win32" else "canonurl"
+    moved = Path(__file__).parents[1] / "bin" / name  # pip's --target puts it here without correcting its record
+    recorded = [Path(file.locate()) for file in files("canonurl") or [] if file.name == name]
+    for path in moved, *recorded:
+        if path.is_file():
+            return str(path.resolve())
     raise FileNotFoundError("the canonurl command is not installed beside this package")
 
 
