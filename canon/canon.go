@@ -59,16 +59,21 @@ func stringOf(result []byte, raw string) string {
 // With room in dst, a key for an ASCII or recently seen host costs no allocation.
 func (r *Rules) Append(dst []byte, raw string) ([]byte, error) {
 	scan := whatwg.ScanWeb(raw)
-	switch secure, host, rest := r.quickKey(raw, scan); {
+	var quick shortcut
+	secure, host, rest := quick.key(r, raw, scan)
+	switch {
 	case rest == "":
+		quick.Release()
 		return r.appendByRules(dst, raw, scan)
 	case !secure:
-		return append(dst, rest...), nil
+		dst = append(dst, rest...)
 	case host == "":
-		return append(append(dst, "https://"...), rest...), nil
+		dst = append(append(dst, "https://"...), rest...)
 	default:
-		return append(append(append(dst, "https://"...), host...), rest...), nil
+		dst = append(append(append(dst, "https://"...), host...), rest...)
 	}
+	quick.Release()
+	return dst, nil
 }
 
 func (r *Rules) appendByRules(dst []byte, raw string, scan whatwg.Scan) ([]byte, error) {

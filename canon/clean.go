@@ -30,7 +30,9 @@ func (r *Rules) Clean(raw string) (string, error) {
 // AppendClean appends what [Rules.Clean] returns to dst. If raw has no key, it returns dst and an [*Error].
 func (r *Rules) AppendClean(dst []byte, raw string) ([]byte, error) {
 	scan := whatwg.ScanWeb(raw)
-	if _, _, rest := r.quickKey(raw, scan); rest != "" {
+	var quick shortcut
+	_, _, rest := quick.key(r, raw, scan)
+	if quick.Release(); rest != "" {
 		return append(dst, raw...), nil
 	}
 	return r.appendCleanByRules(dst, raw, scan)

@@ -8,10 +8,16 @@ import (
 	"github.com/canonurl/canonurl/canon/internal/whatwg"
 )
 
-// quickKey is a shortcut for most real URLs: those with a plain host and path that no page rewrites, and at most
-// a parameter that their page keeps. Their key is "https://" if secure is set, then host, which may be empty, and rest.
-// rest is empty for any other URL. Explain takes no shortcut, and the tests compare its keys with these.
-func (r *Rules) quickKey(raw string, scan whatwg.Scan) (secure bool, host, rest string) {
+// shortcut finds the keys of most real URLs without a keyer: those with a plain host and path, and at most a
+// parameter that stays. Explain takes no shortcut, and the tests compare its keys with these.
+type shortcut struct {
+	ascii.Scratch
+	rewrites int
+}
+
+// key returns the key of raw: "https://" if secure is set, then host, which may be empty, and rest.
+// rest is empty if there is no shortcut.
+func (s *shortcut) key(r *Rules, raw string, scan whatwg.Scan) (secure bool, host, rest string) {
 	if !scan.IsPlain() || len(raw) > MaxLength/2 || r.general.Profile != 0 || raw[scan.HostEnd-1] == '.' {
 		return false, "", ""
 	}
@@ -24,9 +30,19 @@ func (r *Rules) quickKey(raw string, scan whatwg.Scan) (secure bool, host, rest 
 	} else {
 		raw = raw[:len(raw)-ascii.Bit(raw[len(raw)-1] == '/')]
 		path, hasUpper := raw[scan.HostEnd:], scan.Marks&whatwg.Upper != 0
-		if builtin.general.MayMove(path, hasUpper) || known != nil && !known.KeepsPaths && known.Site().MayMove(path, hasUpper) ||
-			r.custom && (r.general.MayMove(path, hasUpper) || r.names(host)) {
+		if builtin.general.Mover(path, hasUpper, nil) != nil || r.custom && (r.general.Mover(path, hasUpper, nil) != nil || r.names(host)) {
 			return false, "", ""
+		}
+		if known != nil && !known.KeepsPaths {
+			var captures sites.Captures
+			if page := known.Site().Mover(path, hasUpper, &captures); page != nil {
+				captures[sites.SubdomainCapture] = subdomain
+				if moved, ok := s.rewrite(page, &captures, host, path); !ok || r.custom {
+					return false, "", ""
+				} else if moved != "" {
+					return s.key(r, moved, whatwg.ScanWeb(moved))
+				}
+			}
 		}
 	}
 	switch {
@@ -40,6 +56,28 @@ func (r *Rules) quickKey(raw string, scan whatwg.Scan) (secure bool, host, rest 
 		return true, "", known.Home
 	}
 	return true, known.Home, raw[scan.HostEnd:]
+}
+
+// rewrite returns the URL that page makes of host and path, or "" if the path stays.
+func (s *shortcut) rewrite(page *sites.Page, captures *sites.Captures, host, path string) (moved string, ok bool) {
+	const maxRewrites = 4
+	if s.rewrites++; page.To == nil || s.rewrites > maxRewrites {
+		return "", false
+	}
+	b := append(s.Begin(), "https://"...)
+	if !page.To.HasHost {
+		b = append(b, host...)
+	}
+	start := len(b)
+	b, ok = page.To.Append(b, captures)
+	if written := strings.TrimSuffix(ascii.View(b[start:]), "/"); written == path || page.To.HasHost && isJoined(written, host, path) {
+		return "", ok
+	}
+	return s.End(b), ok
+}
+
+func isJoined(s, first, second string) bool {
+	return len(s) == len(first)+len(second) && s[:len(first)] == first && s[len(first):] == second
 }
 
 // keepsLonePair reports whether the site's page for a path and one parameter, such as "/watch?v=ID", leaves both alone.

@@ -13,7 +13,7 @@ func Bytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) 
 
 // Word returns the eight bytes of s from i on, the first in the low bits. They must all be there.
 func Word(s string, i int) uint64 {
-	return binary.LittleEndian.Uint64(Bytes(s)[i:])
+	return binary.LittleEndian.Uint64([]byte(s[i : i+8]))
 }
 
 // FirstWord returns the first eight bytes of s, with zeros for those that it lacks.

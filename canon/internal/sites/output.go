@@ -12,6 +12,7 @@ import (
 
 // Output builds an address from literal text and captures.
 type Output struct {
+	HasHost    bool
 	BuildsHost bool // from a capture
 	parts      []outputPart
 	end        string // the literal text after the last part
@@ -55,7 +56,7 @@ var (
 )
 
 func (p *Page) parseOutput(text string, at place, spell func(string) string) (*Output, error) {
-	o := &Output{}
+	o := &Output{HasHost: !strings.HasPrefix(text, "/")}
 	var uses [len(Captures{})]int
 	for {
 		literal, rest, found := strings.Cut(text, "{")

@@ -42,6 +42,11 @@ func (n *Need) Accepts(value string, captures *Captures) bool { return n.value.m
 // IsWrapper reports whether the page only redirects to a URL that it carries.
 func (p *Page) IsWrapper() bool { return p.Target != nil || p.TargetNames != nil }
 
+// moves reports whether the page can change a URL that has no query and no fragment.
+func (p *Page) moves(hasUpper bool) bool {
+	return len(p.Needs) == 0 && (p.IsWrapper() || p.To != nil && (hasUpper || !p.OnlyFolds))
+}
+
 // RestoreSlash adds to the capture of a last "**" the trailing slash that a path loses before it is matched.
 func (p *Page) RestoreSlash(scratch *ascii.Scratch, captures *Captures) {
 	if rest := p.templates[0].rest; rest != noCapture && captures[rest] != "" {
@@ -149,4 +154,3 @@ func (p *Page) Wrap(target []string, encoding string) (err error) {
 	p.Encoding, err = parseEncoding(encoding)
 	return err
 }
-

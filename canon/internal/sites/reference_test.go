@@ -113,7 +113,7 @@ func TestTemplatesAgreeWithRegularExpressions(t *testing.T) {
 				want = groups[1] + " " + groups[2]
 				matched++
 			}
-			if string(got) != want || site.MayMove(path, false) != (want != "") {
+			if string(got) != want || (site.Mover(path, false, nil) != nil) != (want != "") {
 				t.Fatalf("%s on %s: got %q, want %q", template, path, got, want)
 			}
 		}

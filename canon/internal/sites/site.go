@@ -1,5 +1,7 @@
 package sites
 
+import "github.com/canonurl/canonurl/canon/internal/ascii"
+
 // Scope holds the compiled lists of a site or of one kind of page. Any of them may be nil.
 type Scope struct {
 	Drop, Keep, Only, Loose, Access, DropFragments *Names
@@ -61,10 +63,11 @@ const (
 
 // Site is the compiled rules of some hosts, or those for every host.
 type Site struct {
-	// movers are the templates that can change a URL with no query and no fragment. folders only change letter case.
-	movers, folders []template
-	templates       []template
-	outlines        []Outline // of templates
+	// movers are the templates that can change a URL with no query and no fragment:
+	// first for paths in lower case, and then for the others.
+	movers    [2][]mover
+	templates []template
+	outlines  []Outline // of templates
 	// Unless pagesDoMore, the pages matter only to the parameters that pass listed.
 	pagesDoMore bool
 
@@ -74,21 +77,23 @@ type Site struct {
 	listed filter
 }
 
+type mover struct {
+	outline Outline
+	index   int // in templates
+}
+
 // Add appends a kind of page, which is tried after those added before.
 func (s *Site) Add(page *Page) {
-	acts := page.To != nil || page.IsWrapper()
 	for _, t := range page.templates {
-		s.templates, s.outlines = append(s.templates, t), append(s.outlines, t.outline&^page.NeededGroups)
-		switch {
-		case !acts || len(page.Needs) > 0:
-		case page.OnlyFolds:
-			s.folders = append(s.folders, t)
-		default:
-			s.movers = append(s.movers, t)
+		for i := range s.movers {
+			if page.moves(i == 1) {
+				s.movers[i] = append(s.movers[i], mover{t.outline, len(s.templates)})
+			}
 		}
+		s.templates, s.outlines = append(s.templates, t), append(s.outlines, t.outline&^page.NeededGroups)
 	}
 	s.listed.add(page.Drop, page.Keep, page.Loose, page.Access)
-	s.pagesDoMore = s.pagesDoMore || acts || page.Only != nil || page.Article ||
+	s.pagesDoMore = s.pagesDoMore || page.To != nil || page.IsWrapper() || page.Only != nil || page.Article ||
 		page.FromFragment != nil || page.DropFragments != nil || page.Fragments != 0
 }
 
@@ -101,27 +106,33 @@ func (s *Site) PagesDoMore() bool { return s.pagesDoMore }
 // PagesList reports false only if no page lists the parameter.
 func (s *Site) PagesList(h Hint) bool { return s.listed.passes(h) }
 
-// MayMove reports false only if no page changes a URL with this path, and no query or fragment.
+// Mover returns the page of a URL with this path and no query or fragment, if that page may change the URL, or else nil.
 // path has no trailing slash.
-func (s *Site) MayMove(path string, hasUpper bool) bool {
-	return len(s.movers)+len(s.folders) > 0 && s.mayMove(path, hasUpper)
+func (s *Site) Mover(path string, hasUpper bool, captures *Captures) *Page {
+	if len(s.movers[1]) == 0 {
+		return nil
+	}
+	return s.findMover(path, hasUpper, captures)
 }
 
-func (s *Site) mayMove(path string, hasUpper bool) bool {
-	if len(s.movers) == 0 && !hasUpper {
-		return false
+func (s *Site) findMover(path string, hasUpper bool, captures *Captures) *Page {
+	movers := s.movers[ascii.Bit(hasUpper)]
+	if len(movers) == 0 {
+		return nil
 	}
 	outline := OutlineOf(path, 0)
-	return matchesAny(s.movers, path, outline) || hasUpper && matchesAny(s.folders, path, outline)
-}
-
-func matchesAny(templates []template, path string, outline Outline) bool {
-	for i := range templates {
-		if t := &templates[i]; t.outline.covers(outline) && t.match(path, nil) {
-			return true
+	for _, m := range movers {
+		if !m.outline.covers(outline) || !s.templates[m.index].match(path, captures) {
+			continue
 		}
+		for i, earlier := range s.outlines[:m.index] {
+			if t := &s.templates[i]; earlier.covers(outline) && !t.page.moves(hasUpper) && t.match(path, nil) {
+				return nil
+			}
+		}
+		return s.templates[m.index].page
 	}
-	return false
+	return nil
 }
 
 // NextPage returns the first kind of page that path fits, from position start on, and the position after it.
