@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -65,7 +67,7 @@ func (f *keyFlags) adviseOnReview(r migrate.Report, result string) error {
 	merges := r.Duplicates > 0 && key.Keep == "" && f.cmd.Name() != "dupes"
 	if merges {
 		key = keeping(key)
-		text += fmt.Sprintf("\nThere are %s, which only --keep merges", plural(r.Duplicates, "duplicate"))
+		text += fmt.Sprintf("\nThe table has %s, which only --keep merges", plural(r.Duplicates, "duplicate"))
 		if f.cmd.Name() == "migrate" {
 			text += "; if every row counts, as in a log of visits, use --non-unique instead"
 		}
@@ -142,13 +144,34 @@ func (f *keyFlags) commandLine(verb string, key migrate.Key, more ...string) str
 	return shellWords(append(words, more...)...)
 }
 
-// shellWords quotes words for a shell. SQL with strings in it reads better between double quotes, where those are safe.
+// shellWords quotes words for this system's shell.
 func shellWords(words ...string) string {
+	quote := posixWord
+	if runtime.GOOS == "windows" {
+		quote = windowsWord
+	}
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = shellescape.Quote(word); strings.Contains(word, "'") && !strings.ContainsAny(word, "\"$`\\!") {
-			quoted[i] = `"` + word + `"`
-		}
+		quoted[i] = quote(word)
 	}
 	return strings.Join(quoted, " ")
+}
+
+// posixWord prefers double quotes, where those are safe, for SQL with strings in it.
+func posixWord(word string) string {
+	if strings.Contains(word, "'") && !strings.ContainsAny(word, "\"$`\\!") {
+		return `"` + word + `"`
+	}
+	return shellescape.Quote(word)
+}
+
+// windowsWord quotes a word for both cmd.exe and PowerShell, or for PowerShell alone where no spelling suits both.
+func windowsWord(word string) string {
+	switch {
+	case regexp.MustCompile(`^[\w.:/\\=-]+$`).MatchString(word):
+		return word
+	case !strings.ContainsAny(word, "\"$%`") && !strings.HasSuffix(word, `\`):
+		return `"` + word + `"`
+	}
+	return "'" + strings.ReplaceAll(word, "'", "''") + "'"
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/canonurl/canonurl/migrate"
@@ -142,7 +141,7 @@ func (f *keyFlags) describeValues(r migrate.Report, preview bool) (lines []strin
 	case len(flags) == 0:
 		return lines
 	case preview:
-		return append(lines, "to keep such values, add: "+shellescape.QuoteCommand(flags))
+		return append(lines, "to keep such values, add: "+shellWords(flags...))
 	}
-	return append(lines, "the archive has these values; to give them to the survivors, undo and add: "+shellescape.QuoteCommand(flags))
+	return append(lines, "the archive has these values; to give them to the survivors, undo and add: "+shellWords(flags...))
 }

@@ -93,6 +93,12 @@ func TestDupesShowsColumnsAndNewMerges(t *testing.T) {
 	equal(t, fmt.Sprint(strings.Contains(added, "merge  2")), "false")
 }
 
+func TestWindowsWords(t *testing.T) {
+	for word, want := range map[string]string{`C:\data\a.db`: `C:\data\a.db`, "kind = 'link'": `"kind = 'link'"`, `"it's" = 1`: `'"it''s" = 1'`} {
+		equal(t, windowsWord(word), want)
+	}
+}
+
 func TestAHangupLeavesNoCopy(t *testing.T) {
 	db := newDatabase(t, `CREATE TABLE links (url); CREATE TRIGGER endless AFTER DELETE ON links BEGIN
 		SELECT count(*) FROM (WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n); END;
