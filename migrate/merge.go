@@ -111,7 +111,7 @@ func (j *job) mergeFound(keyID int64, willCopy bool, find func() (merge.Pairs, e
 		if log == nil {
 			log = journal.Open(j.tx, j.schema, journal.Subject{Key: keyID, Table: j.table, Column: plan.Column, Per: j.key.Per, Refs: plan.Refs, Named: j.key.Refs})
 		}
-		plan.WillCopy = willCopy
+		plan.WillCopy, plan.Undeclared = willCopy, j.search(plan.Refs).NamedAfter
 		result, err := j.mergeOnce(log, plan)
 		if harmed, ok := errors.AsType[*harm.Error](err); ok {
 			j.askAbout(harmed)

@@ -101,6 +101,14 @@ func TestUndeclaredReferences(t *testing.T) {
 	}
 }
 
+func TestAnUndeclaredReferenceToAChildThatCollides(t *testing.T) {
+	db := newDatabase(t, pages+`CREATE TABLE snapshots (id INTEGER PRIMARY KEY, link UNIQUE REFERENCES links); INSERT INTO snapshots VALUES (10, 1), (30, 3);
+		CREATE TABLE highlights (snapshot_id); INSERT INTO highlights VALUES (30)`)
+	db.asks(keepFirst, "outcome")
+	db.exec("UPDATE highlights SET snapshot_id = 10")
+	db.merge(keepFirst)
+}
+
 func TestAReferenceFollowsItsRowToANewID(t *testing.T) {
 	db := newDatabase(t, pages+"CREATE TABLE comments (kind, object_id); INSERT INTO comments VALUES ('link', 3), ('photo', 3)")
 	db.merge(migrate.Key{Table: "links", Keep: "first", Refs: []string{"comments.object_id where kind = 'link'"}})

@@ -105,6 +105,11 @@ func (j *job) readWith(name string, refs schema.References) (texts []string) {
 			texts = append(texts, sqltext.Name(ref.Child.Name))
 		}
 	}
+	if slices.ContainsFunc(t.Indexes, func(index schema.Index) bool { return index.Unique }) || len(t.ID) > 0 && len(refs.Through(t, t.ID[0].Name)) > 0 {
+		for _, ref := range j.search(refs).NamedAfter(t) { // its rows can collide
+			texts = append(texts, sqltext.Name(ref.Child.Name))
+		}
+	}
 	for _, index := range trigger.Indexes(j.schema, t) {
 		texts = append(texts, sqltext.Name(index.Name))
 	}

@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/canonurl/canonurl/migrate"
@@ -83,5 +82,5 @@ func adviseOnProblems(problems []migrate.Problem, path string) {
 }
 
 func migrateCommand(path string, args ...string) string {
-	return shellescape.QuoteCommand(append([]string{"canonurl", "migrate", path}, args...))
+	return shellWords(append([]string{"canonurl", "migrate", path}, args...)...)
 }

@@ -122,6 +122,25 @@ func (m *merger) pairLoops(pairs Pairs, wanted string, ref schema.Reference) (st
 	return statements
 }
 
+// refuseUndeclared keeps colliding children from being merged while rows with no foreign key seem to refer to them.
+func (m *merger) refuseUndeclared(pairs Pairs) error {
+	for _, ref := range m.Undeclared(pairs.Table) {
+		values, err := pairs.Vanishing(m.tx, ref.To)
+		if err != nil {
+			return err
+		}
+		rows, err := m.tx.Int("SELECT count(*) FROM " + Children(ref, values))
+		if err != nil {
+			return err
+		}
+		if rows > 0 {
+			return harm.Errorf("rows of %s collide and would be merged, but %s has no foreign key and holds their ids (rows: %d); "+
+				"give it a foreign key, change those rows first, or say that it is no reference", pairs.Table.Name, ref, rows)
+		}
+	}
+	return nil
+}
+
 // refuseOtherPages keeps a constraint of the merged table from merging rows that are no duplicates.
 func (m *merger) refuseOtherPages(pairs Pairs) error {
 	t := pairs.Table

@@ -20,6 +20,8 @@ type Plan struct {
 	Combine []Combination
 	// Unrelated reports whether the user has said that the rows of a table do not belong to the survivors.
 	Unrelated func(*schema.Table) bool
+	// Undeclared returns what may refer to the rows of a child table without a foreign key.
+	Undeclared func(child *schema.Table) schema.References
 	// WillCopy says that the caller is about to copy the table, and can omit the losers from that copy.
 	WillCopy bool
 }
@@ -88,6 +90,9 @@ func (m *merger) byRowidAlone(t *schema.Table) bool {
 // fold merges the losers of one table into their survivors.
 func (m *merger) fold(pairs Pairs) error {
 	t := pairs.Table
+	if err := m.refuseUndeclared(pairs); err != nil {
+		return err
+	}
 	m.tx.Stage("archiving %d rows of %s", pairs.Count, t.Name)
 	archive, err := m.journal.Archive(t, pairs.Rows(), pairs.Loses)
 	if err != nil {

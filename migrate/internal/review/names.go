@@ -58,3 +58,19 @@ func tableNamed(sc *schema.Schema, name schema.Words, preferred *schema.Table) (
 	}
 	return best
 }
+
+// NamedAfter returns the columns without a foreign key that are named like references to a child of the searched table.
+func (s Search) NamedAfter(child *schema.Table) (refs schema.References) {
+	if child == s.Table || len(child.PrimaryKey) != 1 {
+		return nil
+	}
+	for _, t := range s.Schema.Stores() {
+		for _, c := range t.Writable() {
+			if (t != child || !schema.Holds(t.Key(), c.Name)) && len(s.Known.Through(t, c.Name)) == 0 && !s.Denied(t.Name, c.Name) &&
+				schema.WordsOf(c.Name).Any(schema.WordsOf(child.Name).Last()) && parentOf(s.Schema, nil, t, c) == child && !s.keptByTriggers(t) {
+				refs = append(refs, schema.Reference{Child: t, Parent: child, From: []schema.Column{c}, To: child.PrimaryKey})
+			}
+		}
+	}
+	return refs
+}
