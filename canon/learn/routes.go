@@ -56,7 +56,7 @@ func (l *RouteLearner) Extend(known []string) ([]string, error) {
 	if len(known) == 0 {
 		return l.Routes(), nil
 	}
-	// With this placeholder for ids, only a route puts a brace in a pattern.
+	// With a number as the placeholder for ids, a pattern has a brace only if a route matched.
 	rules, err := canon.Spec{Routes: known, Placeholder: new("7")}.Compile()
 	if err != nil {
 		return nil, err
@@ -78,6 +78,7 @@ func (l *RouteLearner) Extend(known []string) ([]string, error) {
 	return routes, nil
 }
 
+// routesBeside learns from the patterns that the known routes do not cover.
 func (l *RouteLearner) routesBeside(known []string, isCovered func(host, path string) bool) (routes []string) {
 	patterns := map[string][]string{}
 	for pattern := range l.sample.hits {
@@ -128,8 +129,8 @@ func spellRoute(host, template string) string {
 	return cmp.Or(host+template, "/")
 }
 
-// selectRoutes returns the templates that join patterns, and then each one that another route would swallow.
-// It adds them to own.
+// selectRoutes returns the templates that need a route, and adds them to own: those that join patterns, such as
+// /users/{name}, and those that another route would match, such as /users/me.
 func selectRoutes(leaves []pathtree.Leaf, own *route.Tree, fallbacks ...*route.Tree) []string {
 	// To the matcher {id} and {name} are the same, so the busier of two such templates speaks for both.
 	slices.SortStableFunc(leaves, func(a, b pathtree.Leaf) int { return b.URLs - a.URLs })
@@ -150,7 +151,7 @@ func selectRoutes(leaves []pathtree.Leaf, own *route.Tree, fallbacks ...*route.T
 	for count := -1; count < len(selected); {
 		count = len(selected)
 		for _, leaf := range leaves {
-			// As a path, a template is matched by the routes that match any URL of it.
+			// The template's own text stands in for its URLs, since a placeholder matches any segment.
 			if slices.ContainsFunc(matchers, func(m *route.Tree) bool {
 				match := m.Match(leaf.Template)
 				return match != nil && match.String() != leaf.Template

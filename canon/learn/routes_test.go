@@ -71,6 +71,7 @@ func under(template, words string) (urls []string) {
 
 func TestRoutes(t *testing.T) {
 	const kinds = "azureblob datadog ftp heroku honeycomb kafka kinesis loggly newrelic papertrail s3 scalyr splunk syslog"
+	const controllers = "Patients Wards Nurses Payroll Timesheet Roster Pharmacy Radiology"
 	for scenario, test := range map[string]struct {
 		urls [][]string
 		want []string
@@ -118,6 +119,41 @@ func TestRoutes(t *testing.T) {
 		"two names in a row, of which one pair dominates": {
 			[][]string{expand(300, "/v1/models/meta/llama"), expand(5, "/v1/models/NAME/xNAME"), {"/v1/models/search"}},
 			[]string{"/v1/models/{name}/{name}"},
+		},
+		"owners that are also route words": {
+			[][]string{expand(40, "/models/owner/name", "/models/owner/name/versions"), under("/models/WORD", `meta/llama google/gemma
+				openai/whisper microsoft/phi facebook/bart mistralai/mixtral/versions jwong/tiny-bert/versions search`)},
+			[]string{"/models/{name}/{name}", "/models/{name}/{name}/versions"},
+		},
+		"names before a reserved word": {
+			[][]string{expand(12, "/NAME/status/NUMBER", "/NAME"), under("/WORD", "about login notifications")},
+			[]string{"/about", "/login", "/notifications", "/{name}", "/{name}/status/{id}"},
+		},
+		"names after a singular": {
+			[][]string{under("/author/WORD", "marta noor yuki tobias katya femi rohan hiro")}, []string{"/author/{name}"},
+		},
+		"titles made of route words": {
+			[][]string{expand(9, "/blog/why-we-like-NAME", "/blog/NAME"), under("/blog/WORD", "new-standard-plans full-text-search-filters archive")},
+			[]string{"/blog/archive", "/blog/{name}"},
+		},
+		"busy pages among names": {
+			[][]string{expand(90, "/users/NAME"), slices.Repeat(under("/users/WORD", "login search settings whoami"), 30)},
+			[]string{"/users/login", "/users/search", "/users/settings", "/users/whoami", "/users/{name}"},
+		},
+		"fixed phrases": {
+			[][]string{under("/WORD", "request-a-demo become-a-partner refer-a-friend report-a-problem code-of-conduct pricing about login")}, nil,
+		},
+		"a menu": {
+			slices.Repeat([][]string{under("/reports/WORD", "sales revenue churn retention cohorts funnel traffic payroll expenses")}, 3), nil,
+		},
+		"calls under kinds": {
+			[][]string{under("/api/integrations/WORD", "slack/connect jira/connect github/install okta/config zoom/callback")}, nil,
+		},
+		"controllers with the same actions": {
+			[][]string{under("/WORD/Details/7", controllers), under("/WORD/Edit/7", controllers), under("/WORD/Index", controllers)}, nil,
+		},
+		"folders with an index": {
+			[][]string{under("/WORD/index.html", "impressum kontakt leistungen referenzen karriere anfahrt praxis therapie")}, nil,
 		},
 		"names under one owner": {
 			[][]string{expand(7, "/v1/models/zeta/NAME", "/v1/models/zeta/NAME/versions")},

@@ -23,7 +23,7 @@ func AppendMasked(dst []byte, path, placeholder string) []byte {
 		case has == digit:
 			id.end = len(s)
 			c.passID(s)
-		case has&^(lower|notHex) == 0 && len(s) < minGibberish && !c.afterYear && !c.isDated: // the commonest by far
+		case has&^(lower|notHex) == 0 && len(s) < minGibberish && !c.afterYear && !c.isDated: // a short lower-case word
 			c.passWord(s)
 		default:
 			if id = c.find(s, has, breaks, path[end:]); id.end > 0 {
@@ -67,7 +67,7 @@ func findID(s string, has class, rest string) span {
 	if isDomain(s, has) && !startsWithVersion(rest) { // before a version, it names an API
 		return span{0, len(s)}
 	}
-	if marks := has &^ (lower | notHex); marks != 0 && marks&^(joiner|wide) == 0 { // index.html, user_settings, café
+	if marks := has &^ (lower | notHex); marks != 0 && marks&^(joiner|wide) == 0 { // words, as in index.html, user_settings and café
 		return span{}
 	}
 	if isWholeID(s, has) {
@@ -89,7 +89,7 @@ func findID(s string, has class, rest string) span {
 	return inStem(stem)
 }
 
-// isPlainText is a short cut for the commonest words. The segment has only letters and joiners.
+// isPlainText is a shortcut that recognises the commonest words, among segments that have only letters and joiners.
 func isPlainText(s string, has class) bool {
 	if has&joiner == 0 {
 		return kindOfLetters(s, has) == word && has&notHex != 0
@@ -165,7 +165,8 @@ func afterLabel(stem string, id token) span {
 	return toEnd(stem, id.start)
 }
 
-// afterChanceLabel is afterLabel for a random token, whose first few characters may spell a label by chance.
+// afterChanceLabel is afterLabel for a random token. Base64 has dashes and underscores of its own, so what comes
+// before one is a label only if it is a long word, as in main.qZx7Wk, or the token is long, as in cus_NffrFeUfNV2Hib.
 func afterChanceLabel(stem string, id token) span {
 	const sureWord, sureToken = len("main"), 10
 	word := skip(stem, 1, lower)

@@ -112,7 +112,8 @@ func TestLongRouteWordsStay(t *testing.T) {
 		/2024/01/feed /2024/01/02/index.html /2024/01/sales-summary /2024/01/real-estate/7 /2015-03-31/event-source-mappings
 		/orders/7/mark-as-paid /items/7/add-to-cart /users/7/reset-password /users/7/two-factor-authentication
 		/repos/7/code-scanning-alerts /users/7/send-password-reset-email /blog/most-popular /terms-and-conditions
-		/r%C3%A9sum%C3%A9s-%C3%A9l%C3%A8ves /7/pr%C3%A9f%C3%A9rences /frequently-asked-questions /how-it-works /forgot-your-password /api/v2/siem-historical-detections/7/cancel
+		/r%C3%A9sum%C3%A9s-%C3%A9l%C3%A8ves /7/pr%C3%A9f%C3%A9rences /frequently-asked-questions /how-it-works /forgot-your-password
+		/orders/7/report-a-problem /orders/7/pay-with-paypal /api/v2/siem-historical-detections/7/cancel
 		/v2.1/accounts/7/responsive_html_preview /v1/7/cloud_workload_security_agent_rules`) {
 		got := strings.Split(masked(path), "/")
 		for i, segment := range strings.Split(path, "/") {

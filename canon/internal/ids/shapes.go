@@ -117,6 +117,7 @@ func isCode(s string, has class) bool {
 	if len(s) < len("abc-def-ghi") || has&letter == letter {
 		return false
 	}
+	// The groups have one width, except that the second may be one longer.
 	width := skip(s[:len("abcde-")], 0, alnum)
 	if width < 3 || width > 5 || s[width] != '-' || s[len(s)-width-1] != '-' || (len(s)+1)%(width+1) > 1 {
 		return false

@@ -25,10 +25,11 @@ var (
 
 // context is what the segments so far say about the next one.
 type context struct {
-	word             string // the latest segment that is no id
-	afterID          bool
-	afterYear        bool
-	isDated, isInAPI bool // whether a year and a month have come, and the root of an API
+	word      string // the latest segment that is no id
+	afterID   bool
+	afterYear bool
+	isDated   bool // a year and a month have come
+	isInAPI   bool // a segment such as api or v1 has come
 }
 
 func (c *context) passID(segment string) {
@@ -47,7 +48,7 @@ func (c *context) titleBar(isLast bool) titleBar {
 		return inAPIBar
 	case c.isDated && isLast:
 		return afterDateBar
-	case c.afterID || isArticleFolder(c.word):
+	case c.afterID || IsArticleFolder(c.word):
 		return afterIDBar
 	}
 	return elsewhereBar
@@ -59,6 +60,7 @@ func findTitle(segment string, has class, breaks int, bar titleBar) span {
 	if has&symbol != 0 || strings.IndexByte(segment, '.') >= 0 {
 		stem = segment[:extensionStart(segment)]
 	}
+	// So many words reach the bar however common they are.
 	if has&(digit|symbol) == 0 && (breaks+1)*wordWeights[Common] >= bar.weight {
 		return span{0, len(stem)}
 	}

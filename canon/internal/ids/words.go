@@ -111,8 +111,8 @@ func isDateWord(s string) bool {
 	return IsMonth(s)
 }
 
-// isArticleFolder lists the segments under which sites keep their articles.
-func isArticleFolder(s string) bool {
+// IsArticleFolder reports whether s is a segment under which sites keep their articles.
+func IsArticleFolder(s string) bool {
 	switch s {
 	case "article", "articles", "blog", "essays", "news", "post", "posts", "questions", "stories", "story", "wiki":
 		return true
@@ -123,7 +123,7 @@ func isArticleFolder(s string) bool {
 // isSentenceWord lists the words that some routes have, but far more sentences.
 func isSentenceWord(s string) bool {
 	switch s {
-	case "a", "are", "can", "i", "is", "it", "my", "not", "on", "the", "with", "your":
+	case "are", "can", "i", "is", "it", "my", "not", "on", "the", "your":
 		return true
 	}
 	return false

@@ -5,15 +5,19 @@ import "math"
 // A branch is a way in which a path goes on after a segment.
 type branch struct {
 	word      string // the fixed word that follows, if any
-	variables int    // or else how many values in a row; none where the path ends
+	isUsual   bool   // whether that word follows all sorts of fixed words, as index and edit do
+	variables int    // without a word, how many values in a row; none where the path ends
 }
 
-const inDate, mostVariables = 3, 6
+const (
+	inDate        = 3 // variables: a year, a month and a day
+	mostVariables = 6 // longer rows count as the same branch
+)
 
 // chanceAfterWord is how often a branch follows a fixed word by chance.
 func (b branch) chanceAfterWord() float64 {
 	switch {
-	case reservedWords[b.word]:
+	case b.isUsual:
 		return 0.5
 	case b.word != "" || b.variables >= inDate:
 		return 0.02
@@ -29,7 +33,7 @@ func (n *Node) branches(yield func(branch, float64) bool) {
 	for _, child := range n.sortedChildren() {
 		if child.look >= unknown {
 			hits[child.variablesInARow()] += child.hits
-		} else if !yield(branch{word: child.text}, float64(child.hits)/float64(n.hits)) {
+		} else if !yield(branch{word: child.text, isUsual: child.isUsualEnding()}, float64(child.hits)/float64(n.hits)) {
 			return
 		}
 	}
@@ -38,6 +42,11 @@ func (n *Node) branches(yield func(branch, float64) bool) {
 			return
 		}
 	}
+}
+
+// isUsualEnding tells /index.html and /edit/{id} from /status/{id}, which is more likely to follow a name.
+func (n *Node) isUsualEnding() bool {
+	return n.look == reserved && len(n.children) == 0 || isAction(n.text)
 }
 
 // variablesInARow counts n and the ids that follow it, of which the last may have an extension.
@@ -54,10 +63,11 @@ func (n *Node) variablesInARow() int {
 	return count
 }
 
-// tellingFit is more than siblings reach by all ending there or all having an id next.
+// A fit above tellingFit takes a branch that is rare by chance, such as /status/{id}.
+// Siblings that merely all end there, or all have an id next, stay below it.
 const tellingFit = 2.2
 
-// witnessWeights is how much a sibling of each look says about what follows a value.
+// witnessWeights is how far a sibling of each look is trusted to be a value, and so to show what follows values.
 var witnessWeights = [looks]float64{reserved: 0.01, common: 0.1, rare: 0.2, unknown: 0.7, odd: 1, masked: 3}
 
 // fitBranches sets the fit of each sibling. The values of a variable share their branches, while a fixed word
@@ -87,12 +97,14 @@ func fitBranches(siblings []sibling) {
 	}
 }
 
-// leadsToFewNames reports whether only names follow n, with so many hits each. A fixed word would lead to more of them.
-func (n *Node) leadsToFewNames(hitsEach int) bool {
+// isOwner reports whether n is used as meta is in /models/meta/llama: it is no page or collection, and leads only to a few
+// words that may be names. A fixed word would lead to more of them, or to ids.
+func (n *Node) isOwner() bool {
+	const few = 2
 	for _, child := range n.children {
-		if child.look != unknown && child.look != odd {
+		if child.look < rare || child.look == masked {
 			return false
 		}
 	}
-	return len(n.children) > 0 && n.hits >= hitsEach*len(n.children)
+	return n.ends == 0 && !n.isCollection() && len(n.children) <= max(few, n.hits/busy)
 }

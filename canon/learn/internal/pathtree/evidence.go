@@ -20,6 +20,7 @@ func (p *position) evidenceOfLooks(h hypothesis) (evidence float64) {
 }
 
 // evidenceOfNumber speaks against a long list of fixed words, above all if they are seen once each.
+// Each sibling adds to the list's length, which costs a hypothesis as much as it takes the siblings for fixed words.
 func (p *position) evidenceOfNumber(h hypothesis) float64 {
 	const weightOfRepeated, weightOfUnshared, mostAgainstRouteWords = 0.3, 0.7, 10
 	followsNames := p.sources >= minSources && strings.Contains(p.text, Name)
@@ -43,8 +44,9 @@ func (p *position) evidenceOfNumber(h hypothesis) float64 {
 	return -length * (1 - h.valueShare)
 }
 
-// evidenceOfBranches speaks for names if the same branches follow the siblings. Fixed words run parallel too, as
-// collections are each followed by an id. So only on a web site, and for a telling branch, does each sibling add to it.
+// evidenceOfBranches speaks for names if the same branches follow the siblings, or if they are used as owners.
+// Fixed words share branches too, as an id follows each collection of an API. So their number counts only up to
+// a few, unless the branch is a telling one on a web site.
 func (p *position) evidenceOfBranches(h hypothesis) float64 {
 	const mostAlike, bestFit = 4, 6
 	if !h.hasNames() {
@@ -60,13 +62,10 @@ func (p *position) evidenceOfBranches(h hypothesis) float64 {
 	count := float64(len(p.siblings))
 	mean := all / witnesses
 	evidence := mean * min(count-1, mostAlike)
-	switch {
-	case p.place.isDated():
-		evidence = mean * count
-	case p.place.isInAPI:
+	if p.place.isInAPI {
 		evidence /= 2
-	default:
+	} else {
 		evidence += telling
 	}
-	return h.valueShare * evidence
+	return h.valueShare * (evidence + float64(p.owners))
 }

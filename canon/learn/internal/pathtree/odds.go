@@ -37,22 +37,23 @@ func (p *position) use() use {
 
 // oddsFromUse returns the odds that a value, rather than a fixed word, is used as s is.
 func (p *position) oddsFromUse(s sibling, u use) float64 {
-	const ofSources = 20
+	const oneSourceIn = 20
+	isPage := len(s.children) == 0
 	switch times := float64(s.hits) / float64(u.medianHits); {
 	case s.look == reserved:
 		return 0
-	case s.sources >= minSources && s.sources*ofSources >= p.sources: // as "posts" follows many users
+	case s.sources >= minSources && s.sources*oneSourceIn >= p.sources: // it follows many names, as posts follows users
 		return 0.02 * min(s.fit, 1)
+	case 2*p.owners > len(p.siblings) && s.ends == 0 && !s.isCollection(): // one more owner, however it is spelled
+		return 30 * s.fit
 	case times < busy:
 		return s.fit
-	case len(s.children) == 0 && s.look != odd && u.busyAreFixed:
+	case isPage && s.look != odd && u.busyAreFixed: // as /users/whoami is busy beside /users/search
 		return 0.003 * s.fit
 	case s.fit < 1: // so busy a value would have shown the branches of the others
 		return math.Pow(s.fit, min(1+math.Log2(times), 5))
-	case len(s.children) == 0 && s.look < unknown:
+	case isPage && s.look < unknown:
 		return 0.3 * s.fit
-	case p.place.follows != root && !s.isPlural && s.leadsToFewNames(busy): // as in /models/meta/llama
-		return 30 * s.fit
 	}
 	return s.fit
 }

@@ -11,11 +11,13 @@ import (
 type place struct {
 	follows      predecessor
 	variables    int  // how many in a row come just before
-	followsOwner bool // whether what comes before is a plural and then an unknown word, which counts as the plural
+	followsOwner bool // whether a collection and an unknown word come before, which together count as a collection
 	isInAPI      bool // by its host, an API's root, or a fixed word after a variable
 
-	// Whether the nearest fixed word above is one that routes are known to have, and is written with capitals.
-	isEnglish, hasCapitals bool
+	// These describe the nearest fixed word above.
+	isEnglish   bool // routes are known to have it
+	hasCapitals bool
+	hasArticles bool // it is one such as blog, outside an API
 }
 
 type predecessor uint8
@@ -24,7 +26,7 @@ const (
 	root predecessor = iota
 	apiRoot
 	word
-	plural
+	collection
 	variable
 )
 
@@ -45,17 +47,17 @@ func (p place) after(s segment) place {
 	switch {
 	case ids.IsAPIRoot(s.text):
 		return place{follows: apiRoot, isInAPI: true, isEnglish: p.isEnglish}
-	case p.follows == plural && p.isEnglish && s.look >= unknown && !p.followsOwner:
+	case p.follows == collection && p.isEnglish && s.look >= unknown && !p.followsOwner:
 		// This may be a name that was seen too seldom to join, as in /repos/OWNER/NAME.
 		p.followsOwner = true
 		return p
-	case s.isPlural:
-		p.follows = plural
+	case s.isCollection():
+		p.follows = collection
 	default:
 		p.follows = word
 	}
 	p.isInAPI = p.isInAPI || p.variables > 0 && !p.isDated()
-	p.followsOwner = false
+	p.followsOwner, p.hasArticles = false, ids.IsArticleFolder(s.text) && !p.isInAPI
 	p.variables, p.isEnglish, p.hasCapitals = 0, s.look < unknown, ascii.Upper.Any(s.text)
 	return p
 }
@@ -66,7 +68,7 @@ func (p place) isDated() bool { return p.variables >= inDate }
 // chanceOfNames is how often such a place has a variable whose values are not ids.
 func (p place) chanceOfNames() float64 {
 	switch {
-	case p.follows == plural || p.isDated():
+	case p.follows == collection || p.isDated():
 		return 0.2
 	case p.follows == apiRoot:
 		return 0.002
@@ -76,14 +78,14 @@ func (p place) chanceOfNames() float64 {
 	return 0.04
 }
 
-// longList is how many new words make a fixed list e times less likely. The top of a site or an API has the longest.
+// longList is the usual length of a list of fixed words at such a place. The top of a site or an API has the longest.
 func (p place) longList() float64 {
 	switch {
 	case p.follows == apiRoot:
 		return 60
 	case p.follows == root:
 		return 12
-	case p.follows == plural || p.isDated():
+	case p.follows == collection || p.isDated():
 		return 3
 	case p.isInAPI:
 		return 8

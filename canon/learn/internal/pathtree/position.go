@@ -2,6 +2,7 @@ package pathtree
 
 import (
 	"math"
+	"slices"
 
 	"github.com/canonurl/canonurl/canon/internal/ascii"
 )
@@ -11,6 +12,7 @@ type position struct {
 	*Node
 	place             place
 	siblings          []sibling
+	owners            int // siblings that follow a collection and are used as owners
 	prior, likelihood weights
 }
 
@@ -24,8 +26,10 @@ func newPosition(n *Node, at place) *position {
 	p := &position{Node: n, place: at, prior: priorAt(at)}
 	for _, child := range n.sortedChildren() {
 		p.siblings = append(p.siblings, sibling{Node: child})
+		p.owners += ascii.Bit(at.follows == collection && child.isOwner())
 	}
 	p.markCapitals()
+	p.markTitles()
 	fitBranches(p.siblings)
 
 	var logs weights
@@ -56,10 +60,21 @@ func (p *position) markCapitals() {
 	}
 }
 
+// markTitles makes a phrase of route words unknown where articles are kept, as titles have such words too.
+func (p *position) markTitles() {
+	const minWords = 3
+	for _, s := range p.siblings {
+		if p.place.hasArticles && (s.look == common || s.look == rare) && len(slices.Collect(words(s.text))) >= minWords {
+			s.look = unknown
+		}
+	}
+}
+
 // pool changes the prior of each position by what the others show, since parallel branches tend to be alike.
 // So two names after /boards count for more when /labels and /members have names too.
 func pool(parallel []*position) {
 	const alike = 0.6 // the chance that a position has the hypothesis that is usual among its parallels
+	// votes[j][i] is the logarithm of how likely position j is if hypothesis i is the usual one.
 	votes := make([]weights, len(parallel))
 	var total weights
 	for j, p := range parallel {

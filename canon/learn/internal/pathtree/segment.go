@@ -53,6 +53,11 @@ func readSegment(text string) segment {
 	return s
 }
 
+// isCollection reports whether s is a word that names usually follow, such as users, tag or blog.
+func (s segment) isCollection() bool {
+	return s.isPlural && !menus[s.text] || indexes[s.text] || ids.IsArticleFolder(s.text)
+}
+
 // isMethod tells 42:cancel and ann:undelete from File:Tides and user:ann.
 func isMethod(before, after string) bool {
 	return after != "" && !strings.Contains(after, ID) &&
@@ -81,7 +86,9 @@ func lookOf(stem string) look {
 	}
 	count, worst := 0, common
 	for word := range words(label) {
-		count++
+		if count++; count == 1 && particles[strings.ToLower(word)] {
+			return odd
+		}
 		worst = max(worst, lookOfWord(word))
 	}
 	switch {
@@ -110,7 +117,7 @@ func lookOfWord(word string) look {
 	switch {
 	case standIns[word]:
 		return odd
-	case pageWords[word] || ids.IsVersion(word):
+	case pageWords[word] || particles[word] || ids.IsVersion(word):
 		return common
 	case ascii.Digit.Any(word):
 		digits := ascii.Digit.Next(word, 0)

@@ -121,7 +121,7 @@ func (n *Node) join(values []sibling) {
 	}
 }
 
-// placeholderFor calls a variable an id if at least half of its URLs have one.
+// placeholderFor returns ID if at least half of the URLs of these values have an id there, and else Name.
 func placeholderFor(values []sibling) string {
 	lead := 0
 	for _, value := range values {
