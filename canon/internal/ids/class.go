@@ -13,7 +13,7 @@ const (
 	joiner // - _ .
 	dash
 	symbol // any other byte
-	wide   // the escape of a byte outside ASCII, which only scanSegment tells from other escapes
+	wide   // the escape of a byte outside ASCII, which only scanEscaped tells from other escapes
 
 	letter = lower | upper
 	alnum  = letter | digit
@@ -43,39 +43,30 @@ var classes = func() (t [256]class) {
 }()
 
 // scanSegment returns the end of the segment that starts at path[i], the classes of its bytes, and how many of them
-// may come between the words of a title.
+// may come between the words of a title. It stops early at an escape.
 func scanSegment(path string, i int) (end int, has class, breaks int) {
-	for ; uint(i) < uint(len(path)); i++ {
-		b := segmentBytes[path[i]]
-		if b == 0 {
-			if path[i] == '/' {
-				break
-			}
-			if b = uint16(symbol) | wordBreak; isWideEscape(path, i) {
-				b = uint16(wide | lower | notHex)
-				i += len("XX")
-			}
-		}
-		has |= class(b)
-		breaks += int(b / wordBreak)
+	for ; i < len(path) && path[i] != '/' && path[i] != '%'; i++ {
+		has |= classes[path[i]]
+		breaks += int(wordBreaks[path[i]])
 	}
 	return i, has, breaks
 }
 
-const wordBreak = 1 << 8
-
-// segmentBytes has each byte's class, plus wordBreak if it may part two words, so that a byte costs one look-up.
-// It is zero for "/" and "%", which need a closer look.
-var segmentBytes = func() (t [256]uint16) {
-	for c, has := range classes {
-		t[c] = uint16(has)
-		if has&alnum == 0 && c != '.' && c != ':' {
-			t[c] |= wordBreak
+// scanEscaped goes on where scanSegment has stopped at an escape. It is apart so that the other is inlined.
+func scanEscaped(path string, i int, has class, breaks int) (int, class, int) {
+	for ; i < len(path) && path[i] != '/'; i++ {
+		if isWideEscape(path, i) {
+			has |= wide | lower | notHex
+			i += len("XX")
+		} else {
+			has |= classes[path[i]]
+			breaks += int(wordBreaks[path[i]])
 		}
 	}
-	t['/'], t['%'] = 0, 0
-	return t
-}()
+	return i, has, breaks
+}
+
+var wordBreaks = *ascii.Of(".:", ascii.Alnum).Not()
 
 // isWideEscape reports whether the escape of a byte outside ASCII starts at s[i].
 func isWideEscape(s string, i int) bool {

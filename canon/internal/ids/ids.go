@@ -17,6 +17,9 @@ func AppendMasked(dst []byte, path, placeholder string) []byte {
 	copied := 0
 	for start := ascii.Bit(strings.HasPrefix(path, "/")); start < len(path); {
 		end, has, breaks := scanSegment(path, start)
+		if end < len(path) && path[end] == '%' {
+			end, has, breaks = scanEscaped(path, end, has, breaks)
+		}
 		s := path[start:end]
 		var id span
 		switch {
