@@ -222,3 +222,61 @@ func TestRenewalMendsTheDamageOfAnUnguardedUpdate(t *testing.T) {
 		})
 	}
 }
+
+func TestAHeldRowThatIsInsertedAgainClashesOnTheKey(t *testing.T) {
+	db := openFormat1(t, "url-primary-key")
+	equal(t, db.apply(plain).Held, 2)
+	db.exec("INSERT INTO links (url) SELECT url FROM links WHERE id <> 5 ON CONFLICT (url_key) DO NOTHING")
+	db.expect("SELECT count(*) FROM links", "8")
+}
+
+func TestApplyReleasesAHeldRowWhoseSurvivorIsGone(t *testing.T) {
+	for name, key := range map[string]migrate.Key{"key": plain, "hash": {Table: "links", Kind: migrate.Hash}, "url-primary-key": plain, "referenced": plain} {
+		t.Run(name, func(t *testing.T) {
+			db := openFormat1(t, name)
+			db.apply(key)
+			equal(t, db.apply(key).Outcome, migrate.Unchanged)
+			db.exec("DELETE FROM links WHERE id = 2")
+			equal(t, db.apply(key).Held, 1)
+			db.exec("INSERT OR IGNORE INTO links (url) VALUES ('https://github.com/ANN/TOOL')")
+			db.expect("SELECT id FROM links WHERE url LIKE '%github%'", "3")
+			db.exec("DELETE FROM links WHERE id = 7")
+			equal(t, db.apply(key).Held, 0)
+			db.expectFaults("")
+		})
+	}
+}
+
+func TestAKeyComesBackHoldingTheDuplicatesOfANewFormat(t *testing.T) {
+	// An ORM alters a table by copying it, which computes today's keys and drops the index and the guard.
+	const copyTable = `CREATE TABLE copy (id INTEGER PRIMARY KEY, url TEXT NOT NULL, title TEXT, url_key TEXT AS (canonical_url(url)) STORED);
+		INSERT INTO copy SELECT id, url, title FROM links; DROP TABLE links; ALTER TABLE copy RENAME TO links`
+	for name, open := range map[string]func(*testing.T) database{
+		"taken off by the release": func(t *testing.T) database { return openFormat1(t, "taken-off") },
+		"copied before renewal": func(t *testing.T) database {
+			db := openFormat1(t, "key")
+			db.exec(copyTable)
+			return db
+		},
+		"copied after renewal": func(t *testing.T) database {
+			db := openFormat1(t, "key")
+			db.apply(plain)
+			db.exec(copyTable)
+			return db
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := open(t)
+			equal(t, db.apply(plain).Held, 2)
+			equal(t, db.apply(plain).Outcome, migrate.Unchanged)
+			db.exec("INSERT INTO links (url) VALUES ('https://github.com/ANN/TOOL') ON CONFLICT (url_key) DO NOTHING")
+			db.expect("SELECT id FROM links ORDER BY 1", "1 2 3 4 5 6 7 8")
+			db.expectFaults("held rows in links.url_key")
+
+			db = open(t)
+			db.apply(keepFirst)
+			db.expect("SELECT id FROM links ORDER BY 1", "1 2 4 5 6 8")
+			db.expectFaults("")
+		})
+	}
+}

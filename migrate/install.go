@@ -24,6 +24,8 @@ type installation struct {
 	old          foundKey
 	id           int64 // of the record
 	index, guard string
+	// holding makes the index with every row held, so that the renewal which follows holds the duplicates.
+	holding bool
 }
 
 func (j *job) newInstallation(k Key, old foundKey) (installation, error) {
@@ -108,20 +110,34 @@ func (j *job) takeOff(k foundKey) error {
 	return nil
 }
 
-// complete gives a column that is as j.key asks the index and record that it lacks: it was written by hand, or
-// another tool has rebuilt its table. Duplicates leave it as it is. The guard is left to renewal, which then checks the index.
+// complete adds the parts that a key lacks because it was written by hand, or was taken off, or because another tool has
+// rebuilt its table. It does nothing where that would take a merge. The guard is left to renewal, which then checks the index.
 func (j *job) complete() error {
-	old := j.old
-	if !old.present || !old.sameMeaning(j.key) || old.indexed() && old.recorded() {
+	old, holding := j.old, j.returnsHolding()
+	if !old.present && !holding || !old.sameMeaning(j.key) || old.indexed() && old.recorded() {
 		return nil
+	}
+	if !old.present {
+		// Adding the column writes every row, which computes the table's other keys too.
+		if err := j.renew(); err != nil {
+			return err
+		}
 	}
 	in, err := j.newInstallation(j.key, old)
 	if err != nil {
 		return err
 	}
+	in.holding = holding
 	in.Refs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Refs, j.key.Refs))))
 	if err := j.beforeChange(); err != nil {
 		return err
+	}
+	if !old.present {
+		if err := j.install(in, ""); err != nil {
+			return err
+		}
+		j.report.Outcome = Added
+		return j.reload()
 	}
 	if !old.indexed() {
 		if duplicates, err := j.tx.Try(func() (bool, error) { return true, j.tx.Exec(in.createIndex()) }); err != nil || duplicates != nil {
@@ -136,6 +152,13 @@ func (j *job) complete() error {
 	}
 	j.report.Outcome = Renewed
 	return j.reload()
+}
+
+// returnsHolding reports whether the key has lost its index, and must get it back although the table may have
+// duplicates. Those are the work of a new key format: it came while the index was gone, or its rows were held before.
+func (j *job) returnsHolding() bool {
+	old := j.old
+	return old.recorded() && !old.indexed() && !old.NonUnique && (old.record.Version < j.version || old.record.Held > 0)
 }
 
 func (in installation) definition(name string) string {
@@ -167,6 +190,9 @@ func (in installation) createIndex() string {
 	statement += fmt.Sprintf("%s ON %s (%s)", sqltext.Main(in.index), sqltext.Name(in.Table), columns)
 	if in.Where != "" {
 		statement += " WHERE " + in.Where
+	}
+	if in.holding {
+		return renew.HoldingAll(schema.Index{Object: schema.Object{SQL: statement}, Where: in.Where})
 	}
 	return statement
 }

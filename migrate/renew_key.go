@@ -1,14 +1,16 @@
 package migrate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/canonurl/canonurl/canon"
 	"github.com/canonurl/canonurl/migrate/internal/renew"
 	"github.com/canonurl/canonurl/migrate/internal/schema"
+	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 )
 
-// needsWork reports whether Apply may have something to write. Unless j.key asks for a rescan, it reads no row.
+// needsWork reports whether Apply may have something to write. Unless j.key asks for a rescan, it reads only the held rows.
 func (j *job) needsWork() (bool, error) {
 	old := j.old
 	if j.newer() {
@@ -21,6 +23,9 @@ func (j *job) needsWork() (bool, error) {
 	}
 	j.report.Held = old.record.Held
 	switch {
+	case !j.key.Rescan && old.record.Held > 0:
+		repeating, err := j.countRepeating()
+		return repeating != old.record.Held, err
 	case !j.key.Rescan:
 		return false, nil
 	case old.record.Held > 0 || !old.column.Stored: // only renewal can tell whether a row can be released, or an index is stale
@@ -28,6 +33,21 @@ func (j *job) needsWork() (bool, error) {
 	}
 	j.tx.Stage("comparing the keys in %s.%s", old.Table, old.KeyColumn)
 	return j.tx.Exists(renew.StaleRows(j.table, old.column))
+}
+
+// countRepeating counts the held rows whose key another row still has. The others should get their key back.
+func (j *job) countRepeating() (int64, error) {
+	k := j.old
+	return j.tx.Int(sqltext.Fill(`SELECT count(*)
+FROM (SELECT {today} AS {key}{per} FROM {table} WHERE {held} AND ({where})) AS _canonurl_held
+WHERE EXISTS (SELECT 1 FROM {table} WHERE {same} AND ({where}))`, sqltext.With{
+		"table": j.table.Ref(), "key": sqltext.Name(k.KeyColumn), "today": k.call(""),
+		"held": renew.HeldIn(j.table, k.column), "where": cmp.Or(k.Where, "1") + "\n",
+		"per": sqltext.Join(k.Per, "", func(_ int, name string) string { return ", " + sqltext.Name(name) }),
+		"same": sqltext.Join(append([]string{k.KeyColumn}, k.Per...), " AND ", func(_ int, name string) string {
+			return sqltext.Name(name) + " = _canonurl_held." + sqltext.Name(name)
+		}),
+	}))
 }
 
 // renew brings all keys of the table up to today's format, since writing a row computes them all. It removes no row.
@@ -40,7 +60,7 @@ func (j *job) renew() error {
 		if r.Index || r.Table != j.table.Name || r.Name != j.old.KeyColumn {
 			continue
 		}
-		if j.report.Held = int64(len(r.Held)); r.Renewed {
+		if j.report.Held = int64(len(r.Held)); r.Renewed && j.report.Outcome != Added {
 			j.report.Outcome = Renewed
 		}
 		if j.key.Keep == "" && j.old.sameMeaning(j.key) {

@@ -20,6 +20,8 @@ const (
 	labelScheme = "'urn:held:'"
 	// longestLabel keeps that URL within canon.MaxLength.
 	longestLabel = 100_000
+	// standInPrefix starts the text that a held row has in place of its key.
+	standInPrefix = "'held:'"
 )
 
 // A label is the columns that tell a held row from others. A generated column cannot read the rowid.
@@ -81,6 +83,17 @@ func Unheld(expression sqltext.Tokens) sqltext.Tokens {
 		return expression[:len(expression)-1].After("ELSE")
 	}
 	return expression
+}
+
+// HeldIn returns the condition that a row may be held in column c. Where it can, it is one that an index on c serves.
+func HeldIn(t *schema.Table, c schema.Column) string {
+	switch value := c.Expression.After("THEN").At(0); {
+	case value.Is("NULL"):
+		return sqltext.Name(c.Name) + " IS NULL"
+	case value.Text == standInPrefix:
+		return sqltext.Name(c.Name) + " BETWEEN 'held:' AND 'held;'"
+	}
+	return differs(c, Unheld(c.Expression).In(t.SQL))
 }
 
 // isFormat1Test recognises how key format 1 held rows: quote("url") || ',' || quote("id") IN ('...', '...').

@@ -184,30 +184,37 @@ func (w *renewal) hold(k *key) error {
 	return err
 }
 
-// heldValue returns what a column has in its held rows: NULL, or where that will not do, a value of each row's own.
+// heldValue returns the expression for what a column has in its held rows: NULL, or a stand-in that differs from row to row.
 func (w *renewal) heldValue(k *key, l label) (string, error) {
-	needed, err := w.needsValue(k.column)
-	if err != nil {
+	switch needed, err := w.needsStandIn(k, l); {
+	case err != nil:
 		return "", err
-	}
-	needed = needed || slices.ContainsFunc(w.table.Columns, func(c schema.Column) bool { return schema.Holds(inputs(w.table, c.Expression), k.Name) })
-	if !needed && len(w.table.PrimaryKey) == 0 {
-		// With no id in the label, a new row with a held URL is held too, and only a value stops it as a duplicate.
-		// Rows that are alike already can only be told from each other by NULL.
-		alike, err := w.Tx.Exists(fmt.Sprintf("SELECT 1 FROM %s NOT INDEXED WHERE %s IN (SELECT id0 FROM %s UNION SELECT survivor0 FROM %[3]s) GROUP BY %s HAVING count(*) > 1",
-			w.table.Ref(), identity("", w.table), k.held, l.hash()))
-		if err != nil {
-			return "", err
-		}
-		needed = !alike
-	}
-	switch {
 	case !needed:
 		return "NULL", nil
 	case sqltext.Same(k.column.Type, "BLOB"):
 		return l.hash(), nil
 	}
-	return "'held:' || lower(hex(" + l.hash() + "))", nil
+	return standInPrefix + " || lower(hex(" + l.hash() + "))", nil
+}
+
+func (w *renewal) needsStandIn(k *key, l label) (bool, error) {
+	t := w.table
+	if needed, err := w.needsValue(k.column); err != nil || needed {
+		return needed, err
+	}
+	if slices.ContainsFunc(t.Columns, func(c schema.Column) bool { return schema.Holds(inputs(t, c.Expression), k.Name) }) {
+		return true, nil // another column is computed from this one
+	}
+	// Unless SQLite numbers the rows, a program that inserts a held row again gives it the same label, so the
+	// new row is held too. Two NULLs would not clash. Two stand-ins do, and ON CONFLICT on the key then works.
+	if len(t.PrimaryKey) > 0 {
+		return t.WithoutRowid || !schema.Overlap(t.ID, t.PrimaryKey), nil
+	}
+	// Rows that share a label already would clash with each other.
+	shared, err := w.Tx.Exists(sqltext.Fill(`SELECT 1 FROM {table} NOT INDEXED
+		WHERE {rowid} IN (SELECT id0 FROM {held} UNION SELECT survivor0 FROM {held}) GROUP BY {label} HAVING count(*) > 1`,
+		sqltext.With{"table": t.Ref(), "rowid": identity("", t), "held": k.held, "label": l.hash()}))
+	return !shared, err
 }
 
 func (w *renewal) listHeld(k *key) (err error) {

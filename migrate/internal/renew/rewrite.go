@@ -108,7 +108,8 @@ func where(condition string) string {
 	return " WHERE " + condition
 }
 
-// HoldingAll returns the statement that makes an index with every row held, for the next renewal to release those that it can.
+// HoldingAll returns the statement that makes an index with every row held, which no duplicate can fail.
+// The next renewal releases all rows but the duplicates.
 func HoldingAll(index schema.Index) string {
 	everyRow := "instr(" + labelScheme + ", ':')"
 	return sqltext.Scan(index.SQL).Before("WHERE").In(index.SQL) + where(holdInIndex(UnheldCondition(index.Where), everyRow))

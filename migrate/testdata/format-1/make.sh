@@ -48,6 +48,19 @@ create merged "$table); CREATE TABLE notes (id INTEGER PRIMARY KEY, link_id REFE
 INSERT INTO notes SELECT id, id FROM links"
 "$RELEASED" migrate "$db" links --keep first
 
+# Rows 9 to 12 are merged into rows on other hosts. Format 2 tells row 9 from its survivor, and merges that of row 12 again.
+create aliases "$table)" "INSERT INTO links (id, url) VALUES
+  (9, 'https://www.google.com/url?q=https%3A%2F%2Fexample.com%2Fchangelog%23v1.3.0'), (10, 'https://model.pt'),
+  (11, 'https://www.google.com/url?q=https://example.com/a'), (12, 'https://www.google.com/url?q=https://github.com/ann/tool')"
+"$RELEASED" migrate "$db" links --keep first
+
+create taken-off "$table)"
+"$RELEASED" migrate "$db" links
+"$RELEASED" undo "$db" links --key-only
+
+create url-primary-key "CREATE TABLE links (id INTEGER, url TEXT PRIMARY KEY, title TEXT) WITHOUT ROWID"
+"$RELEASED" migrate "$db" links
+
 # That release held rows only when keys changed under it. Relabelling a strict key as a default one does that.
 create held "$table)" "INSERT INTO links (id, url) VALUES (9, 'https://example.com/a/')"
 "$RELEASED" migrate "$db" links --rules strict

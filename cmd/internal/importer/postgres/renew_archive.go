@@ -37,3 +37,16 @@ func (r *renewer) requireChildless(ctx context.Context) error {
 	return fmt.Errorf("table %s refers to %s, so nothing was changed: renew with no keep policy, "+
 		"then give the held rows' children to other rows and delete them", child, r.Table)
 }
+
+// requireChildrenFollow fails if a foreign key holds keys of the table, and would not follow them when they change.
+// With SET NULL or SET DEFAULT its rows would lose their parents without an error.
+func (r *renewer) requireChildrenFollow(ctx context.Context) error {
+	var foreignKey string
+	err := r.conn.QueryRow(ctx, `SELECT coalesce(min(conname || ' of table ' || conrelid::regclass::text), '')
+		FROM pg_constraint JOIN pg_attribute ON attrelid = confrelid AND attnum = ANY (confkey)
+		WHERE confrelid = to_regclass($1) AND attname IN ('url_key', 'url_hash') AND confupdtype <> 'c'`, r.name()).Scan(&foreignKey)
+	if err != nil || foreignKey == "" {
+		return err
+	}
+	return fmt.Errorf("the foreign key %s refers to keys that would change, so nothing was changed: give it ON UPDATE CASCADE first", foreignKey)
+}

@@ -74,6 +74,11 @@ func (r *renewer) plan(ctx context.Context) (plan, error) {
 	})
 	p := assignKeys(links, r.Keep != "")
 	p.Table, p.Outcome, p.Archived = r.Table, migrate.Unchanged, len(p.losers)
+	if p.Changed > 0 {
+		if err := r.requireChildrenFollow(ctx); err != nil {
+			return plan{}, err
+		}
+	}
 	if p.Archived > 0 {
 		if err := r.requireChildless(ctx); err != nil {
 			return plan{}, err
