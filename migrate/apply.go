@@ -8,8 +8,8 @@ import (
 )
 
 // Apply gives a table its key, or renews the key where its definition or the key format differ from the
-// record, or where another tool has dropped a part of it. If all is as asked it only reads the schema,
-// and takes no write lock. If it fails, nothing has changed.
+// record, or where another tool has dropped a part of it. If all is as asked it only reads the schema
+// and any held rows, and takes no write lock. If it fails, nothing has changed.
 //
 // Duplicates are merged as key.Keep says. Without a keep policy they are a [*DuplicatesError], and what the
 // review cannot settle is a [*ReviewError]. Neither stops a program whose key is installed already: duplicates
@@ -28,7 +28,7 @@ func Plan(ctx context.Context, db DB, key Key) (Report, error) {
 func orHold(ctx context.Context, db DB, key Key, apply func(Key) (Report, error)) (Report, error) {
 	var needed, installed bool
 	report, err := onKey(ctx, db, txn.Glance, key, func(j *job) (err error) {
-		installed = j.old.indexed() && j.old.sameMeaning(j.key)
+		installed = (j.old.indexed() || j.returnsHolding()) && j.old.sameMeaning(j.key)
 		needed, err = j.needsWork()
 		return err
 	})

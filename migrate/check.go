@@ -152,7 +152,7 @@ func (c *checker) checkTable(t *schema.Table) error {
 			continue
 		}
 		c.Checked = append(c.Checked, index.Name)
-		if held, err := renew.CountLeftOut(c.tx, t, index); err != nil {
+		if held, err := renew.CountHeldByIndex(c.tx, t, index); err != nil {
 			return err
 		} else if held > 0 {
 			c.add(HeldRows, index.Name, heldDetail, held)

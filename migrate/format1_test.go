@@ -140,6 +140,19 @@ func TestFilesOfFormat1Undo(t *testing.T) {
 	}
 }
 
+func TestUndoOfFormat1MergesAcrossHosts(t *testing.T) {
+	for _, keep := range []migrate.Keep{"", migrate.KeepFirst} {
+		db := openFormat1(t, "aliases")
+		db.renew(migrate.RenewOptions{Keep: keep})
+		db.undo(plain)
+		db.expect("SELECT id FROM links ORDER BY 1", "1 2 3 4 5 6 7 8 9 10 11 12")
+	}
+	db := openFormat1(t, "aliases")
+	db.apply(plain)
+	db.exec("DELETE FROM links WHERE id = 4; INSERT INTO links (id, url) VALUES (4, 'https://example.org/other')")
+	db.refusesUndo(plain, "row 4, into which it was merged")
+}
+
 func TestChildrenFollowTheKeysThatTheyHold(t *testing.T) {
 	db := openFormat1(t, "referenced")
 	db.exec("CREATE TABLE marks (page REFERENCES bodies, link_id); INSERT INTO marks SELECT * FROM bodies")
@@ -253,6 +266,12 @@ func TestAKeyComesBackHoldingTheDuplicatesOfANewFormat(t *testing.T) {
 		INSERT INTO copy SELECT id, url, title FROM links; DROP TABLE links; ALTER TABLE copy RENAME TO links`
 	for name, open := range map[string]func(*testing.T) database{
 		"taken off by the release": func(t *testing.T) database { return openFormat1(t, "taken-off") },
+		"taken off after renewal": func(t *testing.T) database {
+			db := openFormat1(t, "key")
+			_, err := migrate.Remove(t.Context(), db, plain)
+			db.expectSound(err)
+			return db
+		},
 		"copied before renewal": func(t *testing.T) database {
 			db := openFormat1(t, "key")
 			db.exec(copyTable)

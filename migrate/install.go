@@ -50,7 +50,7 @@ func (j *job) newInstallation(k Key, old foundKey) (installation, error) {
 	return in, nil
 }
 
-// install puts a key in the place of the one that the table has. omit, unless it is "", is the condition that the row called old goes.
+// install adds a key, or replaces the one that the table has. It leaves out the rows that meet omit, as [rebuild.Rows] does.
 func (j *job) install(in installation, omit string) error {
 	definition, addColumn := j.table.SQL, []string{in.addColumn(sqltext.Name(in.KeyColumn))}
 	if in.old.present {

@@ -71,7 +71,7 @@ func findKeys(sc *schema.Schema, t *schema.Table, records []record) []foundKey {
 	var keys []foundKey
 	for _, c := range t.Columns {
 		k := foundKey{present: true, column: c, guards: renew.Guards(sc, t, c)}
-		// The guard knows a column that was renamed.
+		// A renamed column is matched to its record by its guard, which SQLite updates.
 		if at := slices.IndexFunc(records, func(r record) bool {
 			return sqltext.Same(r.KeyColumn, c.Name) ||
 				slices.ContainsFunc(k.guards, func(guard schema.Object) bool { return guard.Name == r.Guard })

@@ -88,7 +88,7 @@ func (r record) home(sc *schema.Schema) string {
 	return r.Table
 }
 
-// saveRecord returns the statements that record k under id, with no held rows. With 0, it takes the place of any record for its column.
+// saveRecord returns the statements that record k under id, with no held rows. An id of 0 stands for that of the column's record, or a new one.
 func saveRecord(id int64, k Key, index, guard string) []string {
 	text := sqltext.String
 	values := sqltext.With{
@@ -104,6 +104,13 @@ func saveRecord(id int64, k Key, index, guard string) []string {
 	}
 	return []string{createRecords, sqltext.Fill(`INSERT OR REPLACE INTO main._canonurl_keys ({columns})
 VALUES ({id}, {layout}, canonical_url_version(), {table}, {column}, {keyColumn}, {kind}, {rules}, {unique}, {per}, {where}, {refs}, {index}, {guard}, 0)`, values)}
+}
+
+// recordRemoval records that j.old is off. Its format and its count of held rows stay, for [job.returnsHolding].
+func (j *job) recordRemoval() error {
+	r := j.old.record
+	return j.tx.Exec(append(saveRecord(r.ID, j.old.Key, "", ""),
+		fmt.Sprintf("UPDATE main._canonurl_keys SET version = %d, held = %d WHERE id = %d", r.Version, r.Held, r.ID))...)
 }
 
 // saveRefs records the references that j.key names, for a key that stays as it is.

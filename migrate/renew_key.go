@@ -70,7 +70,7 @@ func (j *job) renew() error {
 	return nil
 }
 
-// renewTables renews j's table and, if a key joins it to another, all: both sides must have one format.
+// renewTables renews j's table. If a reference joins it to another by a key, it renews all tables, since both sides must have one format.
 func (j *job) renewTables(beforeChange func() error) ([]renew.Result, error) {
 	f := &file{tx: j.tx, schema: j.schema, records: j.records, version: j.version}
 	refs, tables := f.references(), []*schema.Table{j.table}

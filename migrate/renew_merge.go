@@ -33,7 +33,8 @@ func mergeAllHeld(tx *txn.Tx, keys []RenewedKey, opts RenewOptions) error {
 
 // merge leaves the rows held if the review has questions.
 func (k *RenewedKey) merge(tx *txn.Tx, opts RenewOptions) error {
-	// A merge may take with it the rows that another key holds, or leave some that another index of this key refuses.
+	// The held rows are found again before each merge. The merge of another key may have removed some,
+	// and where this column has several unique indexes, one merge may leave some.
 	for len(k.Held) > 0 {
 		j, err := openTable(tx, k.Table)
 		if err != nil {
@@ -63,8 +64,8 @@ func (k *RenewedKey) merge(tx *txn.Tx, opts RenewOptions) error {
 	return nil
 }
 
-// mergeResult merges the rows that a column or an index holds. The merge of a plain key is that
-// key's, for Undo to take back with it. Any other is recorded as a merge without a key.
+// mergeResult merges the rows that a column or an index holds. If the column is a key that Apply could have made,
+// the merge goes in that key's journal. Otherwise it is recorded as [Merge] would, with no key.
 func (j *job) mergeResult(result renew.Result, opts RenewOptions) error {
 	key := Key{Table: result.Table, Column: result.Source}
 	own := slices.IndexFunc(j.keys, func(k foundKey) bool {
@@ -73,7 +74,7 @@ func (j *job) mergeResult(result renew.Result, opts RenewOptions) error {
 	if own >= 0 {
 		key = j.keys[own].Key
 	} else {
-		// The index has settled the scope.
+		// The user's own index says which rows are duplicates, so the review need not ask about any column.
 		key.Across = sqltext.Each(j.table.Columns, func(_ int, c schema.Column) string { return c.Name })
 	}
 	key.Keep, key.Refs, key.NotRefs, key.BeforeChange = opts.Keep, opts.Refs, opts.NotRefs, opts.BeforeChange

@@ -31,7 +31,7 @@ type Report struct {
 	// Groups holds the first Key.MaxGroups of the groups, or all of them when rows become Held.
 	Groups []Group `json:"groups,omitempty"`
 	// Held counts the rows that a new key format alone made duplicates. They stay
-	// in the table, with the key NULL, until Apply is given a keep policy.
+	// in the table, without their key, until Apply is given a keep policy.
 	Held    int64    `json:"held,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
 	// Values lists the columns in which losers hold what their survivors lack. Only the archive keeps that.

@@ -26,7 +26,7 @@ func Remove(ctx context.Context, db DB, key Key) (Report, error) {
 		if err := j.remove(); err != nil || !j.old.recorded() {
 			return err
 		}
-		return j.tx.Exec(saveRecord(j.old.record.ID, j.old.Key, "", "")...)
+		return j.recordRemoval()
 	})
 }
 

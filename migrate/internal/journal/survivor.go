@@ -51,17 +51,20 @@ func (u *undoer) findAbandoned(e entry, entries []entry) error {
 	}
 	// The page is also there if it has another id by now, or was added again.
 	t, url := e.table, u.urlColumn(e)
-	was, is := "log."+survivorURL, schema.Of("other")(0, url)
-	if !sqltext.Has(e.names, survivorURL) {
-		was, is = sqlname.CanonicalURL+"("+Old(0, url)+")", sqlname.CanonicalURL+"("+is+")"
-	}
-	for _, name := range e.Details.Per {
-		if c, ok := schema.Lookup(e.columns, name); ok {
-			was, is = was+" || quote("+Old(0, c)+")", is+" || quote("+schema.Of("other")(0, c)+")"
+	inTable := func(was, is string) string {
+		for _, name := range e.Details.Per {
+			if c, ok := schema.Lookup(e.columns, name); ok {
+				was, is = was+" || quote("+Old(0, c)+")", is+" || quote("+schema.Of("other")(0, c)+")"
+			}
 		}
+		return fmt.Sprintf("%s IN (SELECT %s FROM %s AS other)", was, is, t.Ref())
 	}
-	return u.find(e, sqltext.Fill("CASE WHEN {survives} THEN 0 WHEN {was} IN (SELECT {is} FROM {table} AS other) THEN 0 ELSE 1 END",
-		sqltext.With{"survives": u.survives(e, entries), "was": was, "is": is, "table": t.Ref()}),
+	other := schema.Of("other")(0, url)
+	pageIsThere := inTable(sqlname.CanonicalURL+"("+Old(0, url)+")", sqlname.CanonicalURL+"("+other+")")
+	if sqltext.Has(e.names, survivorURL) { // it is NULL in the rows that the first release archived
+		pageIsThere = fmt.Sprintf("iif(log.%s IS NULL, %s, %s)", survivorURL, pageIsThere, inTable("log."+survivorURL, other))
+	}
+	return u.find(e, fmt.Sprintf("CASE WHEN %s THEN 0 WHEN %s THEN 0 ELSE 1 END", u.survives(e, entries), pageIsThere),
 		"'row ' || coalesce(log._canonurl_survivor, 'NULL') || ', into which it was merged, has been deleted or holds another page'")
 }
 
@@ -71,8 +74,9 @@ func (u *undoer) survives(e entry, entries []entry) string {
 	if len(t.Key()) > 1 {
 		return "log._canonurl_survivor IN (SELECT " + t.Label("survivor") + " FROM " + t.Ref() + " AS survivor)"
 	}
-	// The first release noted neither URL nor mark, so there a row on the loser's host is taken for the survivor.
-	proofs := []string{fmt.Sprintf("%s(%s, 'host') = %[1]s(%[3]s, 'host')", sqlname.URLPart, schema.Of("survivor")(0, url), Old(0, url))}
+	// The first release noted neither URL nor mark, and today's keys may tell apart what it merged.
+	// So there a row is taken for the survivor unless it is on another site than the loser.
+	proofs := []string{fmt.Sprintf("coalesce(%s = %s, 1)", siteOf(schema.Of("survivor")(0, url)), siteOf(Old(0, url)))}
 	if sqltext.Has(e.names, survivorURL) {
 		texts := slices.DeleteFunc(t.Writable(), func(c schema.Column) bool { return c.Affinity() != "TEXT" })
 		proofs = []string{schema.Of("survivor")(0, url) + " = log." + survivorURL, "log." + survivorURL + " IS NULL AND " + proofs[0],
@@ -93,6 +97,11 @@ func (u *undoer) survives(e entry, entries []entry) string {
 	}
 	return sqltext.Fill("EXISTS (SELECT 1 FROM {table} AS survivor WHERE survivor.{key} = log._canonurl_survivor AND ({proof}))",
 		sqltext.With{"table": t.Ref(), "key": schema.Names("", t.Key()), "proof": strings.Join(proofs, " OR ")})
+}
+
+// siteOf is an expression for the host that a URL leads to, whatever alias or redirect wrapper it uses.
+func siteOf(url string) string {
+	return fmt.Sprintf("%s(%s(%s, 'loose'), 'host')", sqlname.URLPart, sqlname.CanonicalURL, url)
 }
 
 // settleCombined leaves a survivor its combined values while one of its losers is left out,

@@ -14,8 +14,8 @@ type Counts struct {
 
 // CountColumn compares a generated column with today's keys, in one pass.
 func CountColumn(tx *txn.Tx, t *schema.Table, c schema.Column) (Counts, error) {
-	written, plain := afresh(c.Expression.In(t.SQL)), afresh(Unheld(c.Expression).In(t.SQL))
-	if !canGoStale(t, c) && written == plain {
+	written, plain := bypassingIndexes(c.Expression.In(t.SQL)), bypassingIndexes(Unheld(c.Expression).In(t.SQL))
+	if !storesKey(t, c) && written == plain {
 		return Counts{}, nil
 	}
 	var counts []Counts
@@ -28,10 +28,10 @@ func CountColumn(tx *txn.Tx, t *schema.Table, c schema.Column) (Counts, error) {
 	return counts[0], nil
 }
 
-// CountLeftOut counts the rows that an index holds.
-func CountLeftOut(tx *txn.Tx, t *schema.Table, index schema.Index) (int64, error) {
+// CountHeldByIndex counts the rows that an index holds.
+func CountHeldByIndex(tx *txn.Tx, t *schema.Table, index schema.Index) (int64, error) {
 	condition := sqltext.Scan(index.Where)
-	if !isTest(condition) {
+	if !isHeldTest(condition) {
 		return 0, nil
 	}
 	return tx.Int("SELECT count(*) FROM " + t.Ref() + " NOT INDEXED WHERE " + condition.Before("=").In(index.Where))
@@ -39,5 +39,5 @@ func CountLeftOut(tx *txn.Tx, t *schema.Table, index schema.Index) (int64, error
 
 // StaleRows is a query for the rows whose stored value in c is not what its expression gives today.
 func StaleRows(t *schema.Table, c schema.Column) string {
-	return "SELECT 1 FROM " + t.Ref() + " NOT INDEXED WHERE " + differs(c, afresh(c.Expression.In(t.SQL)))
+	return "SELECT 1 FROM " + t.Ref() + " NOT INDEXED WHERE " + differs(c, bypassingIndexes(c.Expression.In(t.SQL)))
 }

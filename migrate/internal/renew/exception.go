@@ -33,7 +33,7 @@ func (l label) hash() string {
 
 func (l label) fingerprint() string { return fmt.Sprintf("substr(%s, -%d)", l.hash(), fingerprintSize) }
 
-// number is an integer that depends on the hash. SQL cannot read hexadecimal, but the hex of hex has only decimal digits.
+// number is an integer that chooses the row's slot. SQL cannot parse hexadecimal, but hex(hex(x)) has only decimal digits.
 func (l label) number() string {
 	return fmt.Sprintf("CAST(substr(hex(hex(%s)), 1, 16) AS INTEGER)", l.hash())
 }
@@ -53,7 +53,7 @@ func (l label) test(members []member) string {
 	slices.SortFunc(members, func(a, b member) int {
 		return cmp.Or(cmp.Compare(a.Number%slots, b.Number%slots), slices.Compare(a.Fingerprint, b.Fingerprint))
 	})
-	// Each member goes in its slot or in the first free one after it. The search reads as far as any had to go.
+	// Each member goes in its slot, or in the first free one after it. reach is the longest stretch that a search must read.
 	var table []byte
 	reach := 0
 	for _, m := range members {
@@ -65,7 +65,8 @@ func (l label) test(members []member) string {
 	return fmt.Sprintf("instr(substr(x'%x', %s %% %d * %d + 1, %d), %s)", table, l.number(), slots, fingerprintSize, reach, l.fingerprint())
 }
 
-func isTest(tokens sqltext.Tokens) bool {
+// isHeldTest reports whether tokens start with an expression that [label.test] wrote.
+func isHeldTest(tokens sqltext.Tokens) bool {
 	return tokens.At(0).Is("instr") && slices.ContainsFunc(tokens.Inside(), func(t sqltext.Token) bool { return t.Text == labelScheme })
 }
 
@@ -79,7 +80,7 @@ func Unheld(expression sqltext.Tokens) sqltext.Tokens {
 	if !expression.At(0).Is("CASE") || !expression.At(1).Is("WHEN") {
 		return expression
 	}
-	if test := expression[2:].Before("THEN"); isTest(test) || isFormat1Test(test) && expression.After("THEN").At(0).Is("NULL") {
+	if test := expression[2:].Before("THEN"); isHeldTest(test) || isFormat1HeldTest(test) && expression.After("THEN").At(0).Is("NULL") {
 		return expression[:len(expression)-1].After("ELSE")
 	}
 	return expression
@@ -96,8 +97,8 @@ func HeldIn(t *schema.Table, c schema.Column) string {
 	return differs(c, Unheld(c.Expression).In(t.SQL))
 }
 
-// isFormat1Test recognises how key format 1 held rows: quote("url") || ',' || quote("id") IN ('...', '...').
-func isFormat1Test(test sqltext.Tokens) bool {
+// isFormat1HeldTest recognises how key format 1 held rows: quote("url") || ',' || quote("id") IN ('...', '...').
+func isFormat1HeldTest(test sqltext.Tokens) bool {
 	values := test.After("IN").Inside()
 	return test.At(0).Text == "quote" && len(values) > 0 && values[0].Text[0] == '\'' && test.At(len(test)-len(values)-3).Text == "IN"
 }
@@ -112,7 +113,7 @@ func holdInIndex(condition, test string) string {
 
 // UnheldCondition returns the condition, if any, that an index has apart from its held rows.
 func UnheldCondition(condition string) string {
-	if tokens := sqltext.Scan(condition); isTest(tokens) {
+	if tokens := sqltext.Scan(condition); isHeldTest(tokens) {
 		return tokens.After("AND").Inside().In(condition)
 	}
 	return condition

@@ -9,7 +9,7 @@ import (
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 )
 
-// A follower is a reference to values that may change. Its children are to stay with their rows.
+// A follower is a reference to a key column. When a parent's key changes, its children must get the new one.
 type follower struct {
 	schema.Reference
 	// before names the scratch table of the parents' ids and of the values that they had.
@@ -22,7 +22,8 @@ func (r Renewer) referencesTo(t *schema.Table, columns []schema.Column) schema.R
 	})
 }
 
-// followers notes the present values of the references to some columns of t. A child that generates its reference needs no help.
+// followers finds the references to some columns of t, and saves the values that those columns have before renewal.
+// It skips a reference from a generated column, which is renewed with its own table.
 func (r Renewer) followers(t *schema.Table, columns []schema.Column) (followers []follower, err error) {
 	for _, ref := range r.referencesTo(t, columns) {
 		if slices.ContainsFunc(ref.From, schema.Column.Generated) {
@@ -80,15 +81,15 @@ FROM {before} AS earlier CROSS JOIN {parent} AS parent ON {identity} = ({ids}) W
 	}) {
 		return changes, count, err
 	}
-	// A child that has a new value already is an orphan. It makes way for the parent's own child, and stays an orphan.
+	// The child column is unique, and an orphan may have a parent's new key already. It gets a prefix, which frees that key.
 	aside := sqltext.Join(f.To, ", ", func(i int, _ schema.Column) string {
 		return fmt.Sprintf("iif(new%d IS old%[1]d, new%[1]d, iif(typeof(new%[1]d) = 'blob', CAST('held:' || new%[1]d AS BLOB), 'held:' || new%[1]d))", i)
 	})
 	return changes, count, r.Tx.Exec(fmt.Sprintf("INSERT OR IGNORE INTO %s SELECT %s, %s FROM %[1]s", changes, numbered("new", f.To), aside))
 }
 
-// move writes the children of ref again, and then their own children, which refer to the same values.
-// They leave together, since one may need a unique value that another still has.
+// move gives the children of ref their new values, and then does the same for their own children.
+// It deletes them all before it inserts any, since one may need a unique value that another still has.
 func (r Renewer) move(ref schema.Reference, changes string, done map[string]bool) error {
 	if done[ref.String()] {
 		return nil

@@ -76,7 +76,7 @@ func bare(expression sqltext.Tokens) sqltext.Tokens {
 
 // NeedsGuard reports whether an update of a row that is stale in c would corrupt an index.
 func NeedsGuard(t *schema.Table, c schema.Column) bool {
-	return canGoStale(t, c) && slices.ContainsFunc(t.Indexes, func(index schema.Index) bool { return schema.Holds(inputs(t, contents(index)), c.Name) })
+	return storesKey(t, c) && slices.ContainsFunc(t.Indexes, func(index schema.Index) bool { return schema.Holds(inputs(t, contents(index)), c.Name) })
 }
 
 // GuardName returns a free name for the guard of a column.

@@ -9,7 +9,7 @@ import (
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 )
 
-// findHeldRows settles the final form of each key, and adds the rows that columns hold to the moving ones.
+// findHeldRows sets each key's final expression. A row that a column holds gets another value, so it joins w.moving.
 func (w *renewal) findHeldRows() error {
 	for _, k := range w.keys {
 		find := w.findKeyless
@@ -35,13 +35,13 @@ func (w *renewal) findHeldRows() error {
 			if err != nil {
 				return err
 			}
-			w.count += added
+			w.movingCount += added
 		}
 	}
 	return nil
 }
 
-// addHeld adds the result of a query, which has the ids of rows and of their survivors, to those that k holds.
+// addHeld makes k hold the rows of a query, which returns each row's id and then its survivor's.
 func (w *renewal) addHeld(k *key, query string) (err error) {
 	if k.held == "" {
 		if k.held, err = w.newRowSet("held", w.numbered("survivor")); err != nil {
@@ -59,8 +59,10 @@ func (w *renewal) holder(index *key) *key {
 
 // findDuplicates finds the later rows of each group that a unique index would not take.
 func (w *renewal) findDuplicates(k *key) error {
-	holder, remade := w.holder(k), w.remade(k.index)
-	if !k.index.Unique || w.count == 0 && (!remade || !w.reindex && holder.written == holder.plain && k.written == k.plain) {
+	holder, mayRebuild := w.holder(k), w.mayNeedRebuild(k.index)
+	holdsRows := holder.written != holder.plain || k.written != k.plain
+	keysChange := w.movingCount > 0 || mayRebuild && (w.reindex || holdsRows)
+	if !k.index.Unique || !keysChange {
 		return nil
 	}
 	terms := func(format func(i int, term schema.Term) string) string {
@@ -86,11 +88,11 @@ func (w *renewal) findDuplicates(k *key) error {
 	if k.plain != "" {
 		parts["condition"] = w.today(k.plain)
 	}
-	if !remade {
-		// Only a stale row can be a new duplicate, or make one of the row that the index has under its new key.
+	if !mayRebuild {
+		// The index is sound, so only the stale rows need comparing, with the rows that it has under their new keys.
 		parts["identity"], parts["id"], parts["moving"], parts["isMoving"] = identity("", w.table), schema.Names("", w.table.ID), w.moving, w.among(w.moving)
 		parts["stored"] = terms(func(_ int, term schema.Term) string { return collate(term.SQL, term) })
-		parts["indexed"] = sqltext.All(slices.DeleteFunc([]string{k.plain}, func(s string) bool { return s == "" })...)
+		parts["indexed"] = cmp.Or(k.plain, "1")
 		parts["candidates"] = sqltext.Fill(`{identity} IN (SELECT * FROM {moving} UNION ALL
       SELECT {id} FROM {table} WHERE ({indexed}) AND ({stored}) IN (SELECT {today} FROM {table} NOT INDEXED WHERE {isMoving}))`, parts)
 	}
@@ -102,9 +104,9 @@ func (w *renewal) findDuplicates(k *key) error {
 ) WHERE place > 1`, parts))
 }
 
-// findKeyless finds the rows that would lose a key which they cannot do without.
+// findKeyless finds the rows whose key would become NULL, in a column that needs a value.
 func (w *renewal) findKeyless(k *key) error {
-	if k.column.Stored && w.count == 0 {
+	if k.column.Stored && w.movingCount == 0 {
 		return nil
 	}
 	if needed, err := w.needsValue(k.column); err != nil || !needed {
@@ -146,7 +148,8 @@ func (w *renewal) needsValue(c schema.Column) (bool, error) {
 	return false, nil
 }
 
-// labelOf returns the columns by which k knows the rows that it holds. The URL is one, since an id can be used again.
+// labelOf returns the columns by which k knows its held rows: the primary key and, since an id can be used again,
+// the columns that k is computed from. With no primary key, the other columns of k's unique indexes help.
 func (w *renewal) labelOf(k *key) label {
 	columns := slices.Clone(w.table.PrimaryKey)
 	for _, other := range w.keys {
@@ -217,6 +220,7 @@ func (w *renewal) needsStandIn(k *key, l label) (bool, error) {
 	return !shared, err
 }
 
+// listHeld fills in what k's result says about held rows.
 func (w *renewal) listHeld(k *key) (err error) {
 	show := func(row, as string) string {
 		id := "CAST(" + schema.Names(row+".", w.table.Key()) + " AS TEXT)"

@@ -23,8 +23,8 @@ func Indexes(t *schema.Table) []schema.Index {
 // again to find a row's entry, so a stale row cannot even be deleted.
 func Computes(t *schema.Table, index schema.Index) bool { return calls(t, contents(index), virtual) }
 
-// canGoStale reports whether c stores a result of our functions, and not only something made of other stored columns.
-func canGoStale(t *schema.Table, c schema.Column) bool {
+// storesKey reports whether c stores a result of our functions. A column that is computed only from other stored columns does not.
+func storesKey(t *schema.Table, c schema.Column) bool {
 	return c.Stored && calls(t, c.Expression, virtual)
 }
 
@@ -33,13 +33,15 @@ func Calls(t *schema.Table, index schema.Index) bool {
 	return !strings.HasPrefix(index.Name, lookupPrefix) && calls(t, contents(index), func(schema.Column) bool { return false })
 }
 
+// differs is the condition that a row's value in c is not that of an expression.
 func differs(c schema.Column, expression string) string {
 	return sqltext.Name(c.Name) + " COLLATE BINARY IS NOT (" + expression + ")"
 }
 
-// afresh returns an expression that means the same, and that SQLite cannot read from a stale index on it.
+// bypassingIndexes puts a unary + before the first argument of each of our functions. That changes no value, but the
+// expression then matches no index, so SQLite computes it and does not read a stale entry.
 // NOT INDEXED is not enough, since a WITHOUT ROWID table ignores that.
-func afresh(expression string) string {
+func bypassingIndexes(expression string) string {
 	expression = mendCalls(expression)
 	tokens := sqltext.Scan(expression)
 	for i := range slices.Backward(tokens) {
@@ -52,6 +54,7 @@ func afresh(expression string) string {
 
 func virtual(c schema.Column) bool { return c.Generated() && !c.Stored }
 
+// contents returns an index's terms and condition as one list of expressions.
 func contents(index schema.Index) sqltext.Tokens {
 	return sqltext.Scan(sqltext.Join(index.Terms, ", ", func(_ int, term schema.Term) string { return term.SQL }) + ", " + index.Where)
 }
@@ -60,7 +63,7 @@ func isCall(tokens sqltext.Tokens, i int) bool {
 	return tokens.At(i+1).Is("(") && sqlname.Indexable(tokens[i].Value())
 }
 
-// calls reports whether an expression calls one of our functions, itself or through the columns that are followed.
+// calls reports whether an expression calls one of our functions. It also looks into each generated column for which follow is true.
 func calls(t *schema.Table, expression sqltext.Tokens, follow func(schema.Column) bool) bool {
 	for i := range expression {
 		if c, ok := columnAt(t, expression, i); isCall(expression, i) || ok && follow(c) && calls(t, c.Expression, follow) {

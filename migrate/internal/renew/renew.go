@@ -1,7 +1,14 @@
 // Package renew brings the generated columns and indexes that call canonurl's functions up to today's key format.
 //
-// It never removes a row. One that cannot have today's key, because an earlier row has it or because it is NULL
-// where a value is needed, is held: the column's expression, or the index's condition, makes an exception for it.
+// It never removes a row. A row may be unable to take today's key, because an earlier row has that key, or because
+// the key is NULL and the column needs a value. Such a row is held: the column's expression, or the index's
+// condition, is rewritten to make an exception for it.
+//
+// A table is renewed in four steps:
+//  1. Find the rows and indexes that differ from today's keys (stale.go).
+//  2. Find the rows to hold (held.go), and write the exception for them (exception.go).
+//  3. Delete the stale rows and insert them again, so that SQLite computes their keys (rewrite.go).
+//  4. Add missing guards (guard.go), and give children their parents' new keys (follow.go).
 package renew
 
 import (
@@ -28,7 +35,7 @@ type Result struct {
 	// Held lists the duplicates, by survivor, and Keyless counts the rows that are held for want of a key.
 	Held    []HeldRow
 	Keyless int64
-	// Group is an expression over the table's row that is equal for a survivor and its held duplicates, and for no other two rows.
+	// Group is an SQL expression to group the table's rows by. Each survivor and its held duplicates form one group.
 	Group string
 }
 
@@ -77,20 +84,22 @@ type renewal struct {
 	keys  []*key
 	// unguarded are the keys that need a guard and have none.
 	unguarded []*key
-	// moving names the scratch table of the rows that are written again, and count counts them.
-	moving string
-	count  int64
-	// reindex is true if the indexes that do not simply follow the rows must be made again.
+	// moving names the scratch table of the rows to delete and insert again.
+	moving      string
+	movingCount int64
+	// reindex is true if moving the rows is not enough: each index for which mayNeedRebuild is true must be rebuilt.
 	reindex bool
 }
 
-// A key is a generated column or an index that can hold rows.
+// A key is a generated column, or an index, whose values depend on the key format.
 type key struct {
 	Result
 	column schema.Column
 	index  schema.Index
-	// The column's expression or the index's condition: as it is written, with no row held, and as it will be.
-	written, plain, final string
+	// written is the column's expression, or the index's condition, as the schema has it.
+	written string
+	// plain is written without the exception for held rows, and final is plain with the new exception, if there is one.
+	plain, final string
 	// held names the scratch table of its held rows, if it may have any.
 	held string
 }
@@ -107,7 +116,7 @@ func (r Renewer) table(t *schema.Table) ([]Result, error) {
 		return k.Index || !NeedsGuard(t, k.column) || len(Guards(r.Schema, t, k.column)) > 0
 	})
 	r.Tx.Stage("comparing the keys of %s", t.Name)
-	for _, step := range []func() error{w.findStaleRows, w.findStaleIndexes, w.findHeldRows, w.countChanges, w.write} {
+	for _, step := range []func() error{w.findStaleRows, w.findStaleIndexes, w.findHeldRows, w.markRenewed, w.write} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -138,7 +147,7 @@ func keysOf(t *schema.Table) (keys []*key) {
 	return keys
 }
 
-// source returns the first ordinary column that an expression reads, from its first call of our functions on.
+// source returns the column that most likely holds the URLs: the first ordinary one in or after the first call of our functions.
 func source(t *schema.Table, expression sqltext.Tokens) string {
 	for i := range expression {
 		if isCall(expression, i) {

@@ -10,7 +10,7 @@ import (
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 )
 
-// lookupPrefix names the plain copy of an index that holds rows. Queries cannot use that index, whose condition they lack.
+// An index that holds rows is partial, so queries can no longer use it. A plain copy, named with lookupPrefix, serves them.
 const lookupPrefix = schema.OwnPrefix + "lookup_"
 
 // rewrite writes only the moving rows if it can, and otherwise all.
@@ -30,7 +30,7 @@ func (w *renewal) rewrite() error {
 	if few {
 		dependents = slices.DeleteFunc(dependents, func(o schema.Object) bool {
 			return o.Type == "index" && (!w.reindex || !slices.ContainsFunc(t.Indexes, func(index schema.Index) bool {
-				return index.Name == o.Name && w.remade(index)
+				return index.Name == o.Name && w.mayNeedRebuild(index)
 			}))
 		})
 		statements = rebuild.Rows{Table: t, Where: w.among(w.moving)}.Around(redefine...)
@@ -38,14 +38,14 @@ func (w *renewal) rewrite() error {
 	return w.Tx.Exec(slices.Concat(rebuild.Drops(dependents), statements, w.recreate(dependents), w.reindexText(t, changing))...)
 }
 
-// inPlace reports whether the rows that stay as they are can be left alone, and returns the statements that then change the definition.
+// inPlace reports whether it is enough to write the moving rows. If so, redefine gives the table its definition and touches no row.
 func (w *renewal) inPlace(definition string) (redefine []string, ok bool, err error) {
 	// An index that belongs to a constraint cannot be dropped, and no row can be deleted while it is stale.
-	if w.reindex && slices.ContainsFunc(w.table.Indexes, func(index schema.Index) bool { return index.SQL == "" && w.doubtful(index) }) {
+	if w.reindex && slices.ContainsFunc(w.table.Indexes, func(index schema.Index) bool { return index.SQL == "" && w.mayMismatch(index) }) {
 		return nil, false, nil
 	}
 	// Past a quarter of the rows, sorting new indexes is faster than updating the old ones.
-	if few, err := w.Tx.Exists(fmt.Sprintf("SELECT 1 FROM %s NOT INDEXED LIMIT 1 OFFSET %d", w.table.Ref(), 4*w.count)); err != nil || !few {
+	if few, err := w.Tx.Exists(fmt.Sprintf("SELECT 1 FROM %s NOT INDEXED LIMIT 1 OFFSET %d", w.table.Ref(), 4*w.movingCount)); err != nil || !few {
 		return nil, false, err
 	}
 	if definition == w.table.SQL {

@@ -9,9 +9,10 @@ import (
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 )
 
-// today spells out an expression down to the columns that cannot be stale. A key that holds rows is spelled as it will be.
+// today rewrites an expression so that it gives its value after renewal. Each key column in it, whose
+// stored value may be stale, is replaced by that column's final expression.
 func (w *renewal) today(expression string) string {
-	return substitute(w.table, afresh(expression), func(c schema.Column, written string) string {
+	return substitute(w.table, bypassingIndexes(expression), func(c schema.Column, written string) string {
 		if k := w.columnKey(c.Name); k != nil {
 			return "((" + w.today(k.final) + ") COLLATE " + sqltext.Name(c.Collation) + ")"
 		}
@@ -19,7 +20,7 @@ func (w *renewal) today(expression string) string {
 	})
 }
 
-// findStaleRows reads the table once. It finds the rows that are held too, since those may be released.
+// findStaleRows fills w.moving, in one pass over the table. Rows that are held already count as stale, since they may be released.
 func (w *renewal) findStaleRows() (err error) {
 	if w.moving, err = w.newRowSet("moving"); err != nil {
 		return err
@@ -31,7 +32,7 @@ func (w *renewal) findStaleRows() (err error) {
 		}
 	}
 	if len(conditions) > 0 {
-		w.count, err = w.Tx.Write(fmt.Sprintf("INSERT INTO %s SELECT %s FROM %s NOT INDEXED WHERE %s",
+		w.movingCount, err = w.Tx.Write(fmt.Sprintf("INSERT INTO %s SELECT %s FROM %s NOT INDEXED WHERE %s",
 			w.moving, schema.Names("", w.table.ID), w.table.Ref(), strings.Join(conditions, " OR ")))
 	}
 	return err
@@ -40,7 +41,7 @@ func (w *renewal) findStaleRows() (err error) {
 // findStaleIndexes asks SQLite, since only it can compare an index's entries with the rows.
 func (w *renewal) findStaleIndexes() error {
 	const mostFindings = 100 // integrity_check stops there
-	if !slices.ContainsFunc(w.table.Indexes, w.doubtful) {
+	if !slices.ContainsFunc(w.table.Indexes, w.mayMismatch) {
 		return nil
 	}
 	if HasOldRules(w.table) {
@@ -52,7 +53,7 @@ func (w *renewal) findStaleIndexes() error {
 		return err
 	}
 	w.reindex = len(findings) >= mostFindings || slices.ContainsFunc(w.table.Indexes, func(index schema.Index) bool {
-		return w.doubtful(index) && slices.ContainsFunc(findings, func(finding string) bool { return IsAbout(finding, index) })
+		return w.mayMismatch(index) && slices.ContainsFunc(findings, func(finding string) bool { return IsAbout(finding, index) })
 	})
 	return nil
 }
@@ -62,14 +63,16 @@ func IsAbout(finding string, index schema.Index) bool {
 	return strings.HasSuffix(finding, " index "+index.Name)
 }
 
-// doubtful reports whether an index may not match the rows: it computes its keys, or no guard has kept stale rows from being updated.
-func (w *renewal) doubtful(index schema.Index) bool {
+// mayMismatch reports whether an index's entries may differ from the rows. They can if the index computes
+// its own keys, or if a stale row could be updated because the table lacks a guard.
+func (w *renewal) mayMismatch(index schema.Index) bool {
 	return Computes(w.table, index) || len(w.unguarded) > 0 && calls(w.table, contents(index), schema.Column.Generated)
 }
 
-// remade reports whether an index has to be made again when its entries or held rows change. Any other follows the rows that move.
-func (w *renewal) remade(index schema.Index) bool {
-	return w.doubtful(index) || isTest(sqltext.Scan(index.Where)) ||
+// mayNeedRebuild reports whether an index may mismatch, or may have to hold rows in its own condition.
+// SQLite keeps any other index right by itself, as rows are deleted and inserted.
+func (w *renewal) mayNeedRebuild(index schema.Index) bool {
+	return w.mayMismatch(index) || isHeldTest(sqltext.Scan(index.Where)) ||
 		w.keyColumnOf(index) == nil && calls(w.table, contents(index), schema.Column.Generated)
 }
 
@@ -83,9 +86,10 @@ func (w *renewal) keyColumnOf(index schema.Index) *key {
 	return nil
 }
 
-func (w *renewal) countChanges() (err error) {
+// markRenewed counts the rows that change in each key, and settles which keys and indexes must be written.
+func (w *renewal) markRenewed() (err error) {
 	for _, k := range w.keys {
-		if k.column.Stored && w.count > 0 {
+		if k.column.Stored && w.movingCount > 0 {
 			k.Changed, err = w.Tx.Int(fmt.Sprintf("SELECT count(*) FROM %s NOT INDEXED WHERE %s AND %s",
 				w.table.Ref(), w.among(w.moving), differs(k.column, w.today(k.final))))
 			if err != nil {
