@@ -32,10 +32,16 @@ func (r *Rules) AppendClean(dst []byte, raw string) ([]byte, error) {
 	scan := whatwg.ScanWeb(raw)
 	var quick shortcut
 	_, _, rest := quick.key(r, raw, scan)
-	if quick.Release(); rest != "" {
+	switch quick.Release(); {
+	case rest == "":
+		return r.appendCleanByRules(dst, raw, scan)
+	case scan.IsBare():
 		return append(dst, raw...), nil
 	}
-	return r.appendCleanByRules(dst, raw, scan)
+	if dst = append(dst, before(raw, '?')...); quick.kept != "" {
+		dst = append(append(dst, '?'), quick.kept...)
+	}
+	return dst, nil
 }
 
 func (r *Rules) appendCleanByRules(dst []byte, raw string, scan whatwg.Scan) ([]byte, error) {

@@ -41,21 +41,20 @@ func normalLength(s string, raw *ascii.Set) int {
 // appendNormalized decodes the escapes of the bytes in raw, a space as "+", and upper-cases the others.
 func appendNormalized(b []byte, s string, raw *ascii.Set) []byte {
 	start := len(b)
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c == '%' && i+2 < len(s) && ascii.Hex[s[i+1]]&ascii.Hex[s[i+2]] != 0 {
-			c, i = whatwg.FromHex(s[i+1], s[i+2]), i+2
-			if !raw.Has(c) || ascii.Hex.Has(c) && endsInOpenEscape(b[start:]) {
-				b = whatwg.AppendEscape(b, c)
-				continue
-			}
-			if c == ' ' {
-				c = '+'
-			}
+	for {
+		if b, s = whatwg.AppendUntilEscape(b, s); s == "" {
+			return b
 		}
-		b = append(b, c)
+		switch c := whatwg.FromHex(s[1], s[2]); {
+		case !raw.Has(c) || ascii.Hex.Has(c) && endsInOpenEscape(b[start:]):
+			b = whatwg.AppendEscape(b, c)
+		case c == ' ':
+			b = append(b, '+')
+		default:
+			b = append(b, c)
+		}
+		s = s[len("%20"):]
 	}
-	return b
 }
 
 // endsInOpenEscape reports whether a hex digit after b could turn a stray "%" into an escape.

@@ -120,6 +120,32 @@ func TestLawsOnMutatedURLs(t *testing.T) {
 	}
 }
 
+// Mutation seldom leaves a query plain, and plain ones have a shortcut of their own.
+func TestLawsOnPlainQueries(t *testing.T) {
+	urls, random := seeds(t), rand.New(rand.NewPCG(4, 4))
+	var pairs []string
+	for _, raw := range urls {
+		if _, query, _ := strings.Cut(raw, "?"); query != "" && !strings.ContainsAny(query, "%#;") {
+			pairs = append(pairs, strings.Split(query, "&")...)
+		}
+	}
+	usual := strings.Fields("utm_source=x utm_medium=ios ref=home ref=7 mkt_tok=1 gaa_at=1 PHPSESSID=a id=1")
+	for range 100_000 {
+		raw := urls[random.IntN(len(urls))]
+		if address, _, _ := strings.Cut(raw, "?"); random.IntN(2) == 0 {
+			raw = address + strings.Repeat("/", random.IntN(2))
+		}
+		for range 1 + random.IntN(2) {
+			from, delimiter := [][]string{pairs, usual}[random.IntN(2)], "?"
+			if strings.Contains(raw, "?") {
+				delimiter = "&"
+			}
+			raw += delimiter + from[random.IntN(len(from))]
+		}
+		checkKey(t, canon.Default(), raw)
+	}
+}
+
 func TestLawsOnRealLinks(t *testing.T) {
 	l := newLaws(t)
 	for i, raw := range append(corpus(t, "urls-reddit.txt"), corpus(t, "urls-newsletter.txt")...) {

@@ -68,10 +68,7 @@ func (k *keyer) splitQuery(pairs []pair) []pair {
 			k.note("empty-pair", "")
 			continue
 		}
-		equals := 0
-		for equals < len(whole) && !nameEnd.Has(whole[equals]) {
-			equals++
-		}
+		equals := nameEnd.Next(whole, 0)
 		name := whole[:equals]
 		if equals < len(whole) && whole[equals] != '=' {
 			equals = len(before(whole, '='))

@@ -65,6 +65,9 @@ func isUnclear(target string, after []pair, page *sites.Page) bool {
 }
 
 func startsAsWebURL(s string) bool {
+	if strings.HasPrefix(s, "https://") || strings.HasPrefix(s, "http://") {
+		return true
+	}
 	scheme, _, found := strings.Cut(s[:min(len(s), len("https://"))], "://")
 	return found && (strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http"))
 }

@@ -3,6 +3,7 @@
 package sites
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -48,7 +49,9 @@ func NewNames(entries []string, anyCase bool) *Names {
 			n.entries = append(n.entries, e)
 		}
 	}
-	slices.SortFunc(n.entries, func(a, b entry) int { return bucket(a.name) - bucket(b.name) })
+	slices.SortFunc(n.entries, func(a, b entry) int { // prefixes first, as they match the most
+		return cmp.Or(bucket(a.name)-bucket(b.name), ascii.Bit(b.nameIsPrefix)-ascii.Bit(a.nameIsPrefix))
+	})
 	for _, e := range n.entries {
 		n.filter[bucket(e.name)] |= e.lengths
 		n.starts[bucket(e.name)+1]++

@@ -74,7 +74,7 @@ type Site struct {
 	Exact, HTTPS, Publisher, Replace bool
 	Profile                          Profile
 	Scope
-	listed filter
+	listed, spared filter // the parameters that pages list, and those that they may keep in a key or a link
 }
 
 type mover struct {
@@ -93,6 +93,7 @@ func (s *Site) Add(page *Page) {
 		s.templates, s.outlines = append(s.templates, t), append(s.outlines, t.outline&^page.NeededGroups)
 	}
 	s.listed.add(page.Drop, page.Keep, page.Loose, page.Access)
+	s.spared.add(page.Keep, page.Only, page.Access)
 	s.pagesDoMore = s.pagesDoMore || page.To != nil || page.IsWrapper() || page.Only != nil || page.Article ||
 		page.FromFragment != nil || page.DropFragments != nil || page.Fragments != 0
 }
@@ -105,6 +106,11 @@ func (s *Site) PagesDoMore() bool { return s.pagesDoMore }
 
 // PagesList reports false only if no page lists the parameter.
 func (s *Site) PagesList(h Hint) bool { return s.listed.passes(h) }
+
+// MaySpare reports false only if no page keeps the parameter, and no list says that it gives access.
+func (s *Site) MaySpare(h Hint) bool {
+	return s.spared.passes(h) || s.Access != nil && s.Access.filter.passes(h)
+}
 
 // Mover returns the page of a URL with this path and no query or fragment, if that page may change the URL, or else nil.
 // path has no trailing slash.

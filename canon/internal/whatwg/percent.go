@@ -67,34 +67,48 @@ func Unescape(s string) (c byte, ok bool) {
 // FromHex returns the byte that two hex digits spell.
 func FromHex(high, low byte) byte { return (high&15+high>>6*9)<<4 | (low&15 + low>>6*9) }
 
+// AppendUntilEscape appends s up to its first "%XX", and returns the rest.
+func AppendUntilEscape(b []byte, s string) (_ []byte, rest string) {
+	for i := 0; i+2 < len(s); i++ {
+		if s[i] != '%' {
+			skipped := strings.IndexByte(s[i:len(s)-2], '%')
+			if skipped < 0 {
+				break
+			}
+			i += skipped
+		}
+		if ascii.Hex[s[i+1]]&ascii.Hex[s[i+2]] != 0 {
+			return append(b, s[:i]...), s[i:]
+		}
+	}
+	return append(b, s...), ""
+}
+
 // Decode percent-decodes s. A "%" that starts no escape stays.
 func Decode(scratch *ascii.Scratch, s string) string {
 	if !strings.Contains(s, "%") {
 		return s
 	}
-	return decode(scratch, s, '+')
+	b := scratch.Begin()
+	for {
+		if b, s = AppendUntilEscape(b, s); s == "" {
+			return scratch.End(b)
+		}
+		b, s = append(b, FromHex(s[1], s[2])), s[len("%20"):]
+	}
 }
-
-var formEscape = ascii.Of("%+")
 
 // DecodeForm decodes a name or a value of a query, where "+" is a space.
 func DecodeForm(scratch *ascii.Scratch, s string) string {
-	if !formEscape.Any(s) {
-		return s
-	}
-	return decode(scratch, s, ' ')
-}
-
-func decode(scratch *ascii.Scratch, s string, plus byte) string {
-	b := scratch.Begin()
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c == '+' {
-			c = plus
-		} else if c == '%' && i+2 < len(s) && ascii.Hex[s[i+1]]&ascii.Hex[s[i+2]] != 0 {
-			c, i = FromHex(s[i+1], s[i+2]), i+2
+	if strings.Contains(s, "+") {
+		b := scratch.Begin()
+		for _, c := range []byte(s) {
+			if c == '+' {
+				c = ' '
+			}
+			b = append(b, c)
 		}
-		b = append(b, c)
+		s = scratch.End(b)
 	}
-	return scratch.End(b)
+	return Decode(scratch, s)
 }

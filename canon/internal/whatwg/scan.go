@@ -49,11 +49,11 @@ func ScanWeb(in string) Scan {
 	return Scan{start, end, marks}
 }
 
-// IsPlain reports whether the URL has a path and at most one parameter, which parsing leaves alone, and no escapes.
-func (s Scan) IsPlain() bool { return s.HostEnd != 0 && s.Marks&^(Upper|question) == 0 }
+// IsBare reports whether the URL has only a path, which parsing leaves alone, and no escapes.
+func (s Scan) IsBare() bool { return s.HostEnd != 0 && s.Marks&^Upper == 0 }
 
-// IsBare reports whether the URL is plain and has no query.
-func (s Scan) IsBare() bool { return s.IsPlain() && s.Marks&question == 0 }
+// HasPlainQuery is IsBare for a URL that has a query too.
+func (s Scan) HasPlainQuery() bool { return s.Marks&^(Upper|Ampersand) == question }
 
 // marksOfPair has the marks of each two adjacent bytes, the first in the low bits.
 var marksOfPair [1 << 16]Marks
@@ -87,24 +87,28 @@ func marksIn(s string) (marks Marks) {
 	}
 	// Each window is nine bytes, and the last overlaps the one before.
 	b, last := ascii.Bytes(s), len(s)-9
+	ones, slashes := eachByte, '/'*eachByte
 	var slashPairs uint64
-	for i := 0; i < last; i += 8 {
+	for i := 0; i < len(b)-9; i += 8 {
 		window := (*[9]byte)(b[i : i+9])
-		word := binary.LittleEndian.Uint64(window[:])
-		marks, slashPairs = marks|marksOfWord(word), slashPairs|slashPairsOf(word, binary.LittleEndian.Uint64(window[1:]))
+		word, next := binary.LittleEndian.Uint64(window[:]), binary.LittleEndian.Uint64(window[1:])
+		marks, slashPairs = marks|marksOfWord(word), slashPairs|slashPairsOf(word, next, ones, slashes)
 	}
 	word, next := ascii.Word(s, last), ascii.Word(s, last+1)
-	slashPairs |= slashPairsOf(word, next)
-	return marks | marksOfWord(word) | marksOfPair[next>>48] | Marks(ascii.Bit(slashPairs != 0))*SlashPair
+	slashPairs |= slashPairsOf(word, next, ones, slashes)
+	return marks | marksOfWord(word) | marksOfPair[next>>48] | Marks(ascii.Bit(slashPairs&(ones<<7) != 0))*SlashPair
 }
+
+// eachByte is a variable so that it stays in a register: the compiler loads a constant again on each use.
+var eachByte uint64 = 0x0101010101010101
 
 func marksOfWord(word uint64) Marks {
 	return marksOfPair[uint16(word)] | marksOfPair[uint16(word>>16)] | marksOfPair[uint16(word>>32)] | marksOfPair[word>>48]
 }
 
-// slashPairsOf is not zero if a byte of word is "/" and the same byte of next is "/" or ".", which differ in their lowest bit.
-func slashPairsOf(word, next uint64) uint64 {
-	const eachByte = 0x0101010101010101
-	zeroAtPair := (word ^ '/'*eachByte) | ((next | eachByte) ^ '/'*eachByte)
-	return (zeroAtPair - eachByte) &^ zeroAtPair & (0x80 * eachByte)
+// slashPairsOf sets the highest bit of some byte if a byte of word is "/" and the same byte of next is "/" or ".",
+// which differ in their lowest bit.
+func slashPairsOf(word, next, ones, slashes uint64) uint64 {
+	zeroAtPair := (word ^ slashes) | ((next | ones) ^ slashes)
+	return (zeroAtPair - ones) &^ zeroAtPair
 }
