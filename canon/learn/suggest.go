@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"hash/fnv"
 	"slices"
 
@@ -88,29 +89,50 @@ func (s *Suggester) Suggest(ctx context.Context) (Suggestion, error) {
 	if err != nil {
 		return Suggestion{}, err
 	}
-	verdicts := verdicts{refused: map[Rule]bool{}, counterexamples: map[Rule][]string{}, realPages: map[uint64]bool{}}
-	// Each round adds to the verdicts, or is the last.
+	verdicts := verdicts{refused: map[Rule]bool{}, counterexamples: map[Rule][]string{}}
+	t, err := s.tryUntilPassed(ctx, nominees, &verdicts)
+	if err != nil {
+		return Suggestion{}, err
+	}
+	result := Suggestion{Rules: t.rules, Accepted: []Evidence{}, Rejected: append([]Evidence{}, verdicts.rejected...)}
+	for _, site := range t.sites {
+		result.Merges += site.merges
+		for _, rule := range site.rules {
+			result.Accepted = append(result.Accepted, rule.Evidence)
+		}
+	}
+	for _, list := range [][]Evidence{result.Accepted, result.Rejected} {
+		slices.SortFunc(list, func(a, b Evidence) int { return a.compare(b.Rule) })
+	}
+	return result, nil
+}
+
+// tryUntilPassed returns the first trial that finds no fault. Each other one adds to the verdicts, so there is an end.
+func (s *Suggester) tryUntilPassed(ctx context.Context, n nominees, v *verdicts) (_ *trial, err error) {
+	// Most sites pass the first trial, so the rows of the second are kept for the later ones.
+	var doubtful sorter
+	defer func() { err = errors.Join(err, doubtful.close()) }()
+	earlier, sinceFull := &trial{}, 0
 	for {
-		t, err := newTrial(s.base, nominees.choose(&verdicts))
+		t, err := newTrial(s.base, n.choose(v), earlier)
 		if err != nil {
-			return Suggestion{}, err
+			return nil, err
 		}
-		if err := t.run(ctx, &s.rows, verdicts.realPages); err != nil {
-			return Suggestion{}, err
+		if sinceFull++; !t.continues(earlier) {
+			sinceFull = 0
 		}
-		if verdicts.judge(t) {
-			continue
+		switch sinceFull {
+		case 0:
+			err = errors.Join(doubtful.close(), t.run(ctx, &s.rows, nil))
+		case 1:
+			err = t.run(ctx, &s.rows, &doubtful)
+		default:
+			err = t.run(ctx, &doubtful, nil)
 		}
-		result := Suggestion{Rules: t.rules, Merges: t.merges, Accepted: []Evidence{}, Rejected: append([]Evidence{}, verdicts.rejected...)}
-		for _, site := range t.sites {
-			for _, rule := range site {
-				result.Accepted = append(result.Accepted, rule.Evidence)
-			}
+		if err != nil || v.judge(t) {
+			return t, err
 		}
-		for _, list := range [][]Evidence{result.Accepted, result.Rejected} {
-			slices.SortFunc(list, func(a, b Evidence) int { return a.compare(b.Rule) })
-		}
-		return result, nil
+		earlier = t
 	}
 }
 

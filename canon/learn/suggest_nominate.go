@@ -74,6 +74,7 @@ func nominate(ctx context.Context, rows *sorter) (nominees, error) {
 		n.prune()
 		return nil
 	})
+	maps.DeleteFunc(n, func(_ Rule, s *support) bool { return s.pages == 1 })
 	return n, err
 }
 
@@ -183,7 +184,7 @@ func (c choice) home(host string) string { return cmp.Or(c.homes[host], host) }
 func (n nominees) choose(v *verdicts) choice {
 	c := choice{homes: map[string]string{}, sites: map[string][]Rule{}}
 	supported := func(r Rule, s *support) bool {
-		return s.pages > 1 && hostBytes.All(r.Host) && v.allows(r) && s.pages >= v.pagesNeeded(r)
+		return hostBytes.All(r.Host) && v.allows(r) && s.pages >= v.pagesNeeded(r)
 	}
 	var aliases []Rule
 	for r, s := range n {
@@ -213,18 +214,19 @@ func (n nominees) choose(v *verdicts) choice {
 
 // pool gives each host the support that its aliases have.
 func (n nominees) pool(c choice) nominees {
-	pooled := nominees{}
+	pooled := make(nominees, len(n))
 	for r, s := range n {
 		if r.Alias != "" {
 			continue
 		}
 		r.Host = c.home(r.Host)
-		sum := *s
 		if other := pooled[r]; other != nil {
-			sum.pages, sum.pair = s.pages+other.pages, min(s.pair, other.pair)
-			sum.varies, sum.words = s.varies || other.varies || s.pair != other.pair, s.words || other.words
+			s = &support{
+				pages: s.pages + other.pages, pair: min(s.pair, other.pair),
+				varies: s.varies || other.varies || s.pair != other.pair, words: s.words || other.words,
+			}
 		}
-		pooled[r] = &sum
+		pooled[r] = s
 	}
 	return pooled
 }
@@ -264,7 +266,7 @@ func (n nominees) mayNumberPages(r Rule) bool {
 		return !n[r].words
 	}
 	second := n[Rule{Host: r.Host, Drop: name + "=2"}]
-	return ascii.Digit.All(value) && value != "0" && (value != "1" || second != nil && second.pages > 1)
+	return ascii.Digit.All(value) && value != "0" && (value != "1" || second != nil)
 }
 
 func namesPart(name string) bool {

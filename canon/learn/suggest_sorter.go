@@ -27,7 +27,7 @@ func (r row) compare(other row) int {
 }
 
 const (
-	runBytes   = 32 << 20 // of rows, sorted in memory at once
+	runBytes   = 16 << 20 // of rows, sorted in memory at once
 	headerSize = 20       // of a stored row: group, order and the key's length
 	batchRows  = 4096
 	batchBytes = 4 << 20

@@ -116,8 +116,8 @@ func TestSuggestedRulesAddToTheBase(t *testing.T) {
 	}
 }
 
-// randomSite has parameters that choose the page on some paths, and errors.
-func randomSite(random *rand.Rand) (all []visit) {
+// randomSite has parameters that choose the page on some paths.
+func randomSite(random *rand.Rand, host string) (all []visit) {
 	names, folders := []string{"a", "b", "c", "d"}, []string{"/", "/x", "/x/7", "/x/y", "/z/8", "/z/9", "/z/9/w"}
 	matters := map[string]bool{}
 	for _, folder := range folders {
@@ -127,7 +127,7 @@ func randomSite(random *rand.Rand) (all []visit) {
 	}
 	for range 50 + random.IntN(400) {
 		folder, doc := folders[random.IntN(len(folders))], random.IntN(8)
-		v := visit{fmt.Sprintf("%s://%sa.example%s?doc=%d", []string{"http", "https"}[random.IntN(2)], []string{"", "www."}[random.IntN(2)], folder, doc), fmt.Sprint(folder, doc)}
+		v := visit{fmt.Sprintf("%s://%s%s%s?doc=%d", []string{"http", "https"}[random.IntN(2)], []string{"", "www."}[random.IntN(2)], host, folder, doc), fmt.Sprint(host, folder, doc)}
 		for _, name := range names {
 			if value := random.IntN(6); value < 3 {
 				if v.url += fmt.Sprintf("&%s=v%d", name, value); matters[folder+name] && value > 0 {
@@ -144,7 +144,7 @@ func TestSuggestedRulesMergeNoDifferentPages(t *testing.T) {
 	merged := 0
 	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 1))
-		site := randomSite(random)
+		site := append(randomSite(random, "a.example"), randomSite(random, "b.example")...)
 		suggestion := suggest(t, "", site)
 		oldKeys, values := map[string]bool{}, map[string]string{}
 		for _, v := range site {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,8 +17,7 @@ import (
 type trial struct {
 	choice     choice
 	rules      *canon.Rules
-	sites      map[string][]*triedRule
-	merges     int
+	sites      map[string]*triedSite
 	encounters map[uint64]*encounters
 
 	changes []pairChange
@@ -25,80 +25,93 @@ type trial struct {
 	values  map[string]uint64
 }
 
-// A triedRule is a rule and what its trial has shown.
-type triedRule struct {
-	Evidence
-	lastPage row
-	// By hasQuery: the URLs that it changes, those of them that meet no other, and the pages that speak for it.
-	reach, untested, pages [2]int
-	repeats                map[uint64]bool // the repeated values that have spoken for it
-	// against has the pairs whose values differ, and alone those of them that needed no other rule.
-	against, alone, unclear objections
-	outcomes                map[string]*outcome // by the parameter's "name=value", or "" for its absence
-}
-
-// objections are pairs of URLs that a rule should not have merged.
-type objections struct {
-	count   int
-	paths   []string
-	example [2]string
-}
-
-// An outcome counts how often URLs with one value of a parameter gave the same page as another, and how often a shared one.
-type outcome struct{ same, shared int }
-
-// A use is a rule's part in giving two URLs one key.
-type use struct {
-	*triedRule
-	change pairChange
+// A triedSite is the rules of a host and its aliases.
+type triedSite struct {
+	rules  []*triedRule
+	merges int
+	// realPages are its repeated values that have proved to be no error pages under these rules.
+	realPages map[uint64]bool
+	// passed means that an earlier trial found no fault with these rules, so they are not tried again.
+	passed bool
 }
 
 // hasQuery is the bit of a new key's hash that says whether any parameter is left in it.
 const hasQuery = 1
 
-const (
-	maxObjectionPaths = 256
-	maxOutcomes       = 64
-	maxRepeats        = 1024
-)
-
-func newTrial(base *canon.Rules, c choice) (*trial, error) {
-	t := &trial{choice: c, sites: map[string][]*triedRule{}, encounters: map[uint64]*encounters{}, values: map[string]uint64{}}
+// newTrial takes over from the earlier trial what still holds.
+func newTrial(base *canon.Rules, c choice, earlier *trial) (*trial, error) {
+	t := &trial{choice: c, sites: map[string]*triedSite{}, encounters: map[uint64]*encounters{}, values: map[string]uint64{}}
 	for host, rules := range c.sites {
-		for _, r := range rules {
-			t.sites[host] = append(t.sites[host], &triedRule{Evidence: Evidence{Rule: r}, repeats: map[uint64]bool{}, outcomes: map[string]*outcome{}})
+		site := &triedSite{realPages: map[uint64]bool{}}
+		if old := earlier.sites[host]; slices.Equal(rules, earlier.choice.sites[host]) {
+			if site.realPages = old.realPages; old.passed {
+				t.sites[host] = old
+				continue
+			}
 		}
+		for _, r := range rules {
+			site.rules = append(site.rules, &triedRule{Evidence: Evidence{Rule: r}, repeats: map[uint64]bool{}, outcomes: map[string]*outcome{}})
+		}
+		t.sites[host] = site
 	}
 	var err error
 	t.rules, err = extend(base, c.sites)
 	return t, err
 }
 
-func (t *trial) run(ctx context.Context, rows *sorter, realPages map[uint64]bool) (err error) {
-	if len(t.sites) == 0 {
-		return nil
+// siteOf returns the site whose rules bear on a key, or nil if there is none to try.
+// Rules that are added to an entry of the base rules can bear on subdomains too.
+func (t *trial) siteOf(key string) *triedSite {
+	for host := t.choice.home(splitKey(key).host); host != ""; _, host, _ = strings.Cut(host, ".") {
+		if site := t.sites[host]; site != nil {
+			if site.passed {
+				return nil
+			}
+			return site
+		}
 	}
+	return nil
+}
+
+// continues reports whether all the rows that t needs took part in the earlier trial.
+func (t *trial) continues(earlier *trial) bool {
+	for host, site := range t.sites {
+		if old := earlier.sites[host]; !site.passed && (old == nil || old.passed) {
+			return false
+		}
+	}
+	return maps.Equal(t.choice.homes, earlier.choice.homes)
+}
+
+// run tries the rules on rows. If used is not nil, it gets those of them that bear on a site on trial.
+func (t *trial) run(ctx context.Context, rows, used *sorter) (err error) {
 	var byNewKey sorter
 	defer func() { err = errors.Join(err, byNewKey.close()) }()
 	var key []byte
 	var newKeys []uint64
 	var value uint64
 	err = rows.eachGroup(ctx, func(page []row) error {
+		first := slices.IndexFunc(page, func(r row) bool { return t.siteOf(r.key) != nil })
+		if first < 0 {
+			return nil
+		}
 		newKeys = newKeys[:0]
 		for _, r := range page {
 			key, _ = t.rules.Append(key[:0], r.key) // a key has a key
 			newKeys = append(newKeys, digest(key)&^hasQuery|uint64(ascii.Bit(bytes.ContainsRune(key, '?'))))
 		}
-		switch hash := page[0].group; {
-		case hash == value|telling: // a large group is judged by its first batch
-		case realPages[hash]:
-			value = hash
-		default:
-			value = t.rate(page, newKeys)
+		if page[0].group != value|telling { // a large group is judged by its first batch
+			value = t.rate(t.siteOf(page[first].key), page, newKeys)
 		}
 		for i, r := range page {
-			if err := byNewKey.add(newKeys[i], value, append(key[:0], r.key...)); err != nil {
+			key = append(key[:0], r.key...)
+			if err := byNewKey.add(newKeys[i], value, key); err != nil {
 				return err
+			}
+			if used != nil {
+				if err := used.add(r.group, r.order, key); err != nil {
+					return err
+				}
 			}
 		}
 		return nil
@@ -111,11 +124,15 @@ func (t *trial) run(ctx context.Context, rows *sorter, realPages map[uint64]bool
 
 // compare weighs the URLs that have got one key.
 func (t *trial) compare(group []row) error {
-	if t.countReach(group); len(group) == 1 {
+	site := t.siteOf(group[0].key)
+	if site == nil {
+		return nil
+	}
+	if site.countReach(group); len(group) == 1 {
 		return nil
 	}
 	group = t.oneRowPerURL(group)
-	t.merges += len(group) - 1
+	site.merges += len(group) - 1
 	// Each URL is compared with the shortest that has its value, and that one with the shortest of all,
 	// so that a pair differs in as little as can be.
 	slices.SortFunc(group, func(a, b row) int {
@@ -128,15 +145,15 @@ func (t *trial) compare(group []row) error {
 		if !seen || trust(r.order) < repeated {
 			shortestOf[r.order], other = r, shortest
 		}
-		t.weigh(other, r)
+		t.weigh(site, other, r)
 	}
 	return nil
 }
 
 // countReach counts the URLs that each narrow rule changes.
-func (t *trial) countReach(group []row) {
+func (s *triedSite) countReach(group []row) {
 	first := splitKey(group[0].key)
-	for _, r := range t.sites[t.choice.home(first.host)] {
+	for _, r := range s.rules {
 		if !r.isNarrow() || !coversPath(r.Path, first.path) {
 			continue
 		}
@@ -172,125 +189,4 @@ func (t *trial) oneRowPerURL(group []row) []row {
 		}
 	}
 	return group
-}
-
-// weigh counts a pair for or against the rules that merge it. The value of a is at least as telling as that of b.
-func (t *trial) weigh(a, b row) {
-	partsA, partsB := splitKey(a.key), splitKey(b.key)
-	uses, pair := t.usesOf(partsA, partsB), [2]string{a.key, b.key}
-	if t.meet(a.group, a.order, b.order); a.order != b.order {
-		t.meet(a.group, b.order, a.order)
-	}
-	for _, u := range uses {
-		u.Merges++
-		switch {
-		case trust(a.order) < repeated || trust(b.order) == unknown:
-		case a.order != b.order && trust(b.order) != telling:
-			u.Unclear++
-			u.unclear.add(pair, partsB.path)
-			u.outcome(u.change[1]).shared++
-		case a.order == b.order:
-			u.agree(a, pair)
-		default:
-			u.Against++
-			if u.against.add(pair, partsB.path); len(uses) == 1 {
-				u.alone.add(pair, partsB.path)
-			}
-		}
-	}
-}
-
-// agree counts a pair of URLs that have the value of page.
-func (u use) agree(page row, pair [2]string) {
-	if trust(page.order) == repeated { // it may be an error page, which must not speak more than once
-		if len(u.repeats) == maxRepeats || u.repeats[page.order] {
-			return
-		}
-		u.repeats[page.order] = true
-	}
-	if page.key = ""; page != u.lastPage {
-		u.Pages, u.lastPage = u.Pages+1, page
-		u.pages[page.group&hasQuery]++
-	}
-	u.For++
-	u.Example = shorter(u.Example, pair)
-	u.outcome(u.change[0]).same++
-	u.outcome(u.change[1]).same++
-}
-
-// usesOf returns the rules that give two URLs one key.
-func (t *trial) usesOf(a, b keyParts) []use {
-	t.uses, t.changes = t.uses[:0], appendPairChanges(t.changes[:0], a.query, b.query)
-	site := t.sites[t.choice.home(a.host)]
-	find := func(change pairChange, applies func(Rule) bool) bool {
-		for _, r := range site {
-			if applies(r.Rule) {
-				if !slices.ContainsFunc(t.uses, func(u use) bool { return u.triedRule == r }) {
-					t.uses = append(t.uses, use{r, change})
-				}
-				return true
-			}
-		}
-		return false
-	}
-	if a.scheme != b.scheme {
-		find(pairChange{a.scheme, b.scheme}, func(r Rule) bool { return r.HTTPS })
-	}
-	if a.host != b.host {
-		find(pairChange{a.host, b.host}, func(r Rule) bool { return r.Alias == a.host })
-		find(pairChange{a.host, b.host}, func(r Rule) bool { return r.Alias == b.host })
-	}
-	for _, change := range t.changes {
-		for _, pair := range change {
-			if pair == "" || find(change, func(r Rule) bool { return r.drops(pair, a.path) }) {
-				continue
-			}
-			// Rules for "C=N;O=A" and "C=S;O=D" drop "C=N;O=D" between them.
-			for part := range strings.SplitSeq(pair, ";") {
-				find(change, func(r Rule) bool {
-					return coversPath(r.Path, a.path) && slices.ContainsFunc(strings.Split(r.Drop, ";"), func(drop string) bool { return drop == part || drop == nameOf(part) })
-				})
-			}
-		}
-	}
-	if len(t.uses) == 0 {
-		// A rule has let a base rule apply, or was added to an entry that covers subdomains.
-		for host, site := range t.sites {
-			if t.reaches(host, a.host) || t.reaches(host, b.host) {
-				for _, r := range site {
-					t.uses = append(t.uses, use{triedRule: r})
-				}
-			}
-		}
-	}
-	return t.uses
-}
-
-// reaches reports whether the rules of a site could bear on a host.
-func (t *trial) reaches(site, host string) bool {
-	return site == t.choice.home(host) || strings.HasSuffix(host, "."+site)
-}
-
-func (r *triedRule) outcome(value string) *outcome {
-	o := r.outcomes[value]
-	if o == nil {
-		if o = (&outcome{}); len(r.outcomes) < maxOutcomes {
-			r.outcomes[value] = o
-		}
-	}
-	return o
-}
-
-func (o *objections) add(pair [2]string, path string) {
-	o.count, o.example = o.count+1, shorter(o.example, pair)
-	if len(o.paths) < maxObjectionPaths && !slices.Contains(o.paths, path) {
-		o.paths = append(o.paths, path)
-	}
-}
-
-func shorter(example, other [2]string) [2]string {
-	if example[0] == "" || cmp.Or(len(other[0])+len(other[1])-len(example[0])-len(example[1]), slices.Compare(other[:], example[:])) < 0 {
-		return other
-	}
-	return example
 }

@@ -21,21 +21,21 @@ const (
 func trust(value uint64) uint64 { return value & trustBits }
 
 // rate returns a value with its trust, given the rows that have it and their keys under the rules on trial.
-func (t *trial) rate(page []row, newKeys []uint64) uint64 {
+func (t *trial) rate(site *triedSite, page []row, newKeys []uint64) uint64 {
 	hash := page[0].group &^ trustBits
 	switch {
 	case page[0].group == unknown:
 		return unknown
 	case countPaths(page) >= sharedPaths:
 		return hash | shared
-	case len(page) < repeatedPages:
+	case len(page) < repeatedPages || site.realPages[hash|repeated]:
 		return hash | telling
 	}
 	pages := len(slices.Compact(slices.Sorted(slices.Values(newKeys))))
 	if pages < repeatedPages || len(t.encounters) == maxNominees {
 		return hash | telling
 	}
-	t.encounters[hash|repeated] = &encounters{pages: pages}
+	t.encounters[hash|repeated] = &encounters{site: site, pages: pages}
 	return hash | repeated
 }
 
@@ -52,6 +52,7 @@ func countPaths(page []row) int {
 
 // encounters say whom the URLs of a repeated value meet under the rules on trial.
 type encounters struct {
+	site    *triedSite
 	pages   int      // the keys that they get
 	met     int      // those of them that another URL gets too
 	rivals  []uint64 // the other values among those URLs

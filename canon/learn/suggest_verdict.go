@@ -14,8 +14,6 @@ type verdicts struct {
 	// counterexamples has, for a rule without its Path, the paths on which it is wrong.
 	counterexamples map[Rule][]string
 	rejected        []Evidence
-	// realPages are the repeated values that have proved to be no error pages.
-	realPages map[uint64]bool
 }
 
 func (v *verdicts) allows(r Rule) bool {
@@ -56,32 +54,24 @@ func (r Rule) anywhere() Rule {
 	return r
 }
 
-// judge refuses the rules that failed in a trial, and reports whether it has learned anything that calls for another.
-func (v *verdicts) judge(t *trial) bool {
-	before := len(v.refused)
-	// The second test is sound only on groups that have passed the first, and so on.
-	for _, site := range t.sites {
-		if !v.rejectWrong(site) {
-			v.rejectSharedPages(site)
-		}
-	}
-	if len(v.refused) == before {
-		if v.findRealPages(t) {
-			return true
-		}
-		v.refuseUnproven(t)
-	}
-	clear(v.realPages) // they were judged under rules that no longer hold
-	return len(v.refused) > before
-}
-
-func (v *verdicts) findRealPages(t *trial) (found bool) {
+// judge refuses the rules that failed in a trial, and reports whether all have passed.
+func (v *verdicts) judge(t *trial) (passed bool) {
+	hasNewRealPages := map[*triedSite]bool{}
 	for value, e := range t.encounters {
 		if e.isRealPage() {
-			v.realPages[value|telling], found = true, true
+			e.site.realPages[value], hasNewRealPages[e.site] = true, true
 		}
 	}
-	return found
+	passed = true
+	for _, site := range t.sites {
+		if site.passed {
+			continue
+		}
+		// Each test is sound only on groups that have passed those before it.
+		failed := v.rejectWrong(site.rules) || v.rejectSharedPages(site.rules) || hasNewRealPages[site] || v.refuseUnproven(site.rules)
+		site.passed, passed = !failed, passed && !failed
+	}
+	return passed
 }
 
 // rejectWrong rejects the rules that merge different pages by themselves. If it takes several to do so, it blames
@@ -100,10 +90,12 @@ func (v *verdicts) rejectWrong(site []*triedRule) (found bool) {
 	return found
 }
 
-func (v *verdicts) rejectSharedPages(site []*triedRule) {
-	if r := worst(site, func(r *triedRule) int { return r.Unclear * ascii.Bit(r.leadsToSharedPage()) }); r != nil {
+func (v *verdicts) rejectSharedPages(site []*triedRule) (found bool) {
+	r := worst(site, func(r *triedRule) int { return r.Unclear * ascii.Bit(r.leadsToSharedPage()) })
+	if r != nil {
 		v.reject(r, MergesSharedPage, r.unclear)
 	}
+	return r != nil
 }
 
 // worst returns the rule with the most faults for each page that speaks for it, or nil if none has a fault.
@@ -115,14 +107,13 @@ func worst(site []*triedRule, faults func(*triedRule) int) *triedRule {
 	return r
 }
 
-func (v *verdicts) refuseUnproven(t *trial) {
-	for _, site := range t.sites {
-		for _, r := range site {
-			if !v.proves(r) {
-				v.refused[r.Rule] = true
-			}
+func (v *verdicts) refuseUnproven(site []*triedRule) (found bool) {
+	for _, r := range site {
+		if !v.proves(r) {
+			v.refused[r.Rule], found = true, true
 		}
 	}
+	return found
 }
 
 // proves reports whether a rule that has nothing against it has enough for it.
