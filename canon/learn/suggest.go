@@ -18,6 +18,7 @@ import (
 type Suggester struct {
 	base *canon.Rules
 	rows sorter // keys, by value and then by path
+	busy busyPaths
 	key  []byte
 }
 
@@ -65,7 +66,7 @@ const maxKeyLength = 16 << 10 // a longer URL is data, and no evidence
 
 // NewSuggester returns a Suggester that looks for what base misses. Nil means the default rules.
 func NewSuggester(base *canon.Rules) *Suggester {
-	return &Suggester{base: cmp.Or(base, &canon.Rules{})}
+	return &Suggester{base: cmp.Or(base, canon.Default()), busy: busyPaths{}}
 }
 
 // Add takes in a URL and the value of its page, and reports whether the URL is an http or https one.
@@ -85,7 +86,7 @@ func (s *Suggester) Add(url string, value []byte) (ok bool, err error) {
 // Suggest returns the rules that the evidence supports. It has tried them together on every URL: they merge no two
 // whose values tell them apart. The result does not depend on the order of the URLs. Nothing may be added afterwards.
 func (s *Suggester) Suggest(ctx context.Context) (Suggestion, error) {
-	nominees, err := nominate(ctx, &s.rows)
+	nominees, err := nominate(ctx, &s.rows, s.busy)
 	if err != nil {
 		return Suggestion{}, err
 	}
@@ -114,7 +115,7 @@ func (s *Suggester) tryUntilPassed(ctx context.Context, n nominees, v *verdicts)
 	defer func() { err = errors.Join(err, doubtful.close()) }()
 	earlier, sinceFull := &trial{}, 0
 	for {
-		t, err := newTrial(s.base, n.choose(v), earlier)
+		t, err := newTrial(s.base, s.busy, n.choose(v), earlier)
 		if err != nil {
 			return nil, err
 		}

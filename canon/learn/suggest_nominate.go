@@ -32,10 +32,14 @@ type support struct {
 // nominees are the rules that would merge two URLs with the same value and path.
 type nominees map[Rule]*support
 
-func nominate(ctx context.Context, rows *sorter) (nominees, error) {
+// nominate also counts the rows into busy.
+func nominate(ctx context.Context, rows *sorter, busy busyPaths) (nominees, error) {
 	n := nominees{}
 	var changes []pairChange
 	err := rows.eachGroup(ctx, func(page []row) error {
+		for _, r := range page {
+			busy.add(r)
+		}
 		value := page[0].group
 		if len(page) == 1 || value == unknown || countPaths(page) >= sharedPaths {
 			return nil

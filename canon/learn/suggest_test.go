@@ -142,7 +142,7 @@ func randomSite(random *rand.Rand, host string) (all []visit) {
 
 func TestSuggestedRulesMergeNoDifferentPages(t *testing.T) {
 	merged := 0
-	for seed := range uint64(30) {
+	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		site := append(randomSite(random, "a.example"), randomSite(random, "b.example")...)
 		suggestion := suggest(t, "", site)

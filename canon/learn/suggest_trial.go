@@ -17,6 +17,7 @@ import (
 type trial struct {
 	choice     choice
 	rules      *canon.Rules
+	busy       busyPaths
 	sites      map[string]*triedSite
 	encounters map[uint64]*encounters
 
@@ -39,8 +40,8 @@ type triedSite struct {
 const hasQuery = 1
 
 // newTrial takes over from the earlier trial what still holds.
-func newTrial(base *canon.Rules, c choice, earlier *trial) (*trial, error) {
-	t := &trial{choice: c, sites: map[string]*triedSite{}, encounters: map[uint64]*encounters{}, values: map[string]uint64{}}
+func newTrial(base *canon.Rules, busy busyPaths, c choice, earlier *trial) (*trial, error) {
+	t := &trial{choice: c, busy: busy, sites: map[string]*triedSite{}, encounters: map[uint64]*encounters{}, values: map[string]uint64{}}
 	for host, rules := range c.sites {
 		site := &triedSite{realPages: map[uint64]bool{}}
 		if old := earlier.sites[host]; slices.Equal(rules, earlier.choice.sites[host]) {

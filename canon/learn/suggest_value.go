@@ -1,12 +1,15 @@
 package learn
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A value is kept as its hash, whose two low bits say how far it can be trusted to tell pages apart.
 const (
 	unknown  = iota // blank, or of a page that changed between visits
 	shared          // by many paths: an error page, a login page, the site's name
-	repeated        // by many pages of a few paths: one of those on a site that has few, or else a real page
+	repeated        // by many pages of a host's few busy paths: one of those, or else a real page
 	telling
 
 	trustBits = 3
@@ -28,7 +31,7 @@ func (t *trial) rate(site *triedSite, page []row, newKeys []uint64) uint64 {
 		return unknown
 	case countPaths(page) >= sharedPaths:
 		return hash | shared
-	case len(page) < repeatedPages || site.realPages[hash|repeated]:
+	case len(page) < repeatedPages || site.realPages[hash|repeated] || !t.busy.holdMostURLs(page):
 		return hash | telling
 	}
 	pages := len(slices.Compact(slices.Sorted(slices.Values(newKeys))))
@@ -48,6 +51,48 @@ func countPaths(page []row) int {
 		}
 	}
 	return paths
+}
+
+// busyPaths has, for each host, the number of URLs on its first few paths. The busiest are likely to be among those.
+type busyPaths map[string]*pathCounts
+
+type pathCounts struct {
+	paths  [8]uint64
+	counts [8]int
+	total  int
+}
+
+func (b busyPaths) add(r row) {
+	host := splitKey(r.key).host
+	c := b[host]
+	if c == nil {
+		if len(b) == maxNominees {
+			return
+		}
+		c = &pathCounts{}
+		b[strings.Clone(host)] = c
+	}
+	c.total++
+	for i, path := range c.paths {
+		if path == r.order || c.counts[i] == 0 {
+			c.paths[i], c.counts[i] = r.order, c.counts[i]+1
+			return
+		}
+	}
+}
+
+// holdMostURLs reports whether the paths of some rows hold most of their host's URLs, as an error page's paths would.
+func (b busyPaths) holdMostURLs(page []row) bool {
+	c, held := b[splitKey(page[0].key).host], 0
+	if c == nil {
+		return false
+	}
+	for i, path := range c.paths {
+		if slices.ContainsFunc(page, func(r row) bool { return r.order == path }) {
+			held += c.counts[i]
+		}
+	}
+	return 2*held > c.total
 }
 
 // encounters say whom the URLs of a repeated value meet under the rules on trial.
