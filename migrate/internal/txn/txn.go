@@ -89,22 +89,43 @@ func (tx *Tx) configure(mode Mode) error {
 	if mode == Glance {
 		return nil
 	}
-	// The main cache also sizes the runs that other threads sort, so a small one is
-	// faster. The scratch tables are read at random, and want a large one.
-	settings := [][2]string{{"main.cache_size", "-4000"}, {"temp.cache_size", "-32000"},
-		{"threads", strconv.Itoa(min(runtime.GOMAXPROCS(0), 2))}, {"automatic_index", "1"}}
+	// The scratch tables are read at random, and want a large cache.
+	settings := append(forSorting(), setting{"temp.cache_size", "-32000"}, setting{"automatic_index", "1"})
 	if mode == Write {
 		if err := tx.requireJournal(); err != nil {
 			return err
 		}
 		// RESET makes the connection read the statistics again.
 		tx.restore = append(tx.restore, "PRAGMA writable_schema = RESET")
-		settings = append(settings, [][2]string{{"writable_schema", "0"}, {"ignore_check_constraints", "0"}, {"foreign_keys", "0"}}...)
+		settings = append(settings, []setting{{"writable_schema", "0"}, {"ignore_check_constraints", "0"}, {"foreign_keys", "0"}}...)
 	} else {
-		settings = append(settings, [2]string{"query_only", "0"})
+		settings = append(settings, setting{"query_only", "0"})
 	}
-	for _, setting := range settings {
-		if err := tx.Set(setting[0], setting[1]); err != nil {
+	return tx.setAll(settings)
+}
+
+type setting struct{ pragma, value string }
+
+// forSorting has a small cache, since that also sizes the runs of a sort, which are fastest while they fit the processor's.
+func forSorting() []setting {
+	return []setting{{"main.cache_size", "-2000"}, {"threads", strconv.Itoa(min(runtime.GOMAXPROCS(0), 2))}}
+}
+
+// AtRandom runs work, which reads and writes rows in no order, with a large cache.
+func (tx *Tx) AtRandom(work func() error) error {
+	// Each thread of a sort would take as much memory as the cache.
+	if err := tx.setAll([]setting{{"main.cache_size", "-64000"}, {"threads", "0"}}); err != nil {
+		return err
+	}
+	if err := work(); err != nil {
+		return err
+	}
+	return tx.setAll(forSorting())
+}
+
+func (tx *Tx) setAll(settings []setting) error {
+	for _, s := range settings {
+		if err := tx.Set(s.pragma, s.value); err != nil {
 			return err
 		}
 	}
