@@ -73,6 +73,9 @@ func Merge(tx *txn.Tx, sc *schema.Schema, j *journal.Journal, plan Plan) (Result
 // byRowidAlone reports whether no trigger takes part, and all children hold their parent's rowid and are no parents
 // themselves. A move then finds them by the very lookup that foreign_key_check would repeat, at the cost of the whole merge.
 func (m *merger) byRowidAlone(t *schema.Table) bool {
+	if slices.ContainsFunc(m.Refs, m.combinesInto) {
+		return false
+	}
 	for _, ref := range m.Refs.To(t) {
 		if t.WithoutRowid || schema.Names("", ref.To) != schema.Names("", t.ID) ||
 			len(m.Refs.To(ref.Child)) > 0 || len(m.Refs.Through(ref.Child, ref.From[0].Name)) > 1 {
@@ -83,6 +86,13 @@ func (m *merger) byRowidAlone(t *schema.Table) bool {
 		return slices.ContainsFunc(m.schema.Triggers(member.Name), func(trigger schema.Trigger) bool {
 			return !trigger.Own() && (member != t || trigger.Event != schema.Update || len(m.Combine) > 0)
 		})
+	})
+}
+
+// combinesInto reports whether a combined value may become part of a reference, and so lead nowhere.
+func (m *merger) combinesInto(ref schema.Reference) bool {
+	return slices.ContainsFunc(m.Combine, func(c Combination) bool {
+		return c.Table == ref.Child && (schema.Holds(ref.From, c.Column.Name) || slices.ContainsFunc(ref.From, schema.Column.Generated))
 	})
 }
 
