@@ -149,7 +149,7 @@ func (m *merger) refuseOtherPages(pairs Pairs) error {
 	}
 	rows, err := m.tx.Int(fmt.Sprintf("SELECT count(*) FROM %s AS pair WHERE (%s = %s) IS NOT 1", pairs.Name, page(Loser), page(Survivor)))
 	if rows > 0 {
-		return harm.Errorf("%d rows of %s would break a unique constraint against rows for other pages; change them first", rows, t.Name)
+		return harm.Errorf("rows of %s would break a unique constraint against rows for other pages (rows: %d); change them first", t.Name, rows)
 	}
 	return err
 }

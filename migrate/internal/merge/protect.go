@@ -78,7 +78,7 @@ func (m *merger) deletedBy(d *deletion, statement string, t *schema.Table) (labe
 }
 
 func (m *merger) survivorHarmed(t *schema.Table, rows int) error {
-	harmed := &harm.Error{Table: t.Name, Text: fmt.Sprintf("a trigger would delete %d rows of %s that also belong to surviving rows", rows, t.Name)}
+	harmed := &harm.Error{Table: t.Name, Text: fmt.Sprintf("a trigger would delete rows of %s that also belong to surviving rows (rows: %d)", t.Name, rows)}
 	for _, c := range t.Writable() {
 		holdsURL, err := m.tx.Exists(fmt.Sprintf("SELECT 1 FROM %s WHERE %s COLLATE BINARY IN (SELECT survivor.%s FROM %s)",
 			t.Ref(), sqltext.Name(c.Name), sqltext.Name(m.Column.Name), m.Pairs.Rows()))

@@ -73,7 +73,7 @@ func (m *merger) watchDeletes(d *deletion, _ Pairs) error {
 		}
 		if err := m.archiveDeletes(d, t, func(rows int64) error {
 			if t == m.Scope.Table {
-				return harm.Errorf("a trigger would also delete %d rows of %s that are no duplicates", rows, t.Name)
+				return harm.Errorf("a trigger would also delete rows of %s that are no duplicates (rows: %d)", t.Name, rows)
 			}
 			return nil
 		}); err != nil {
@@ -113,7 +113,7 @@ func (m *merger) write(update trigger.Statement) (int64, error) {
 			if t != m.Scope.Table && m.Unrelated(t) {
 				return nil
 			}
-			return &harm.Error{Table: t.Name, Text: fmt.Sprintf("a trigger would delete %d rows of %s when %s is updated", rows, t.Name, update.Table.Name)}
+			return &harm.Error{Table: t.Name, Text: fmt.Sprintf("a trigger would delete rows of %s when %s is updated (rows: %d)", t.Name, update.Table.Name, rows)}
 		}); err != nil {
 			return 0, err
 		}
