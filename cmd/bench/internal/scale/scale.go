@@ -20,10 +20,13 @@ import (
 	"github.com/canonurl/canonurl/sqlfunc"
 )
 
-// Options are the sizes to try, and how often.
+// Options say what to try, and how often.
 type Options struct {
 	Links  []int
 	Rounds int
+	Keep   string
+	// IndexChildren gives the foreign key an index, which the copy must then build too.
+	IndexChildren bool
 }
 
 // Every fifth link is another spelling of a page that is somewhere else in the table.
@@ -38,13 +41,12 @@ WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2 * %[1
 INSERT INTO visits SELECT i, i * 2654435761 %% %[1]d + 1, 1700000000 + i FROM n`
 
 // The index on url stands for the key's.
-const copyAndIndex = `BEGIN;
+const copyAndIndex = `
 CREATE TABLE new_links (id INTEGER PRIMARY KEY, url TEXT NOT NULL, title TEXT, added_at INTEGER);
 CREATE TABLE new_visits (id INTEGER PRIMARY KEY, link_id INTEGER NOT NULL, at INTEGER);
 INSERT INTO new_links SELECT id, url, title, added_at FROM links;
 INSERT INTO new_visits SELECT id, link_id, at FROM visits;
-CREATE INDEX new_links_url ON new_links (url);
-COMMIT`
+CREATE INDEX new_links_url ON new_links (url)`
 
 // Run prints a table with a row for each size.
 func Run(ctx context.Context, out io.Writer, options Options) error {
@@ -55,7 +57,7 @@ func Run(ctx context.Context, out io.Writer, options Options) error {
 	defer os.RemoveAll(folder)
 	rows := [][]string{{"links", "child rows", "copy and index", "migrate", "ratio", "ratio of CPU time", "peak memory", "preview of a small table: alone", "in this file"}}
 	for _, links := range options.Links {
-		copying, migrating, err := measure(ctx, filepath.Join(folder, fmt.Sprint(links, ".db")), links, options.Rounds)
+		copying, migrating, err := measure(ctx, filepath.Join(folder, fmt.Sprint(links, ".db")), links, options)
 		if err != nil {
 			return err
 		}
@@ -74,22 +76,27 @@ func Run(ctx context.Context, out io.Writer, options Options) error {
 // A cost is in seconds.
 type cost struct{ wall, cpu float64 }
 
-func measure(ctx context.Context, path string, links, rounds int) (copying, migrating cost, err error) {
+func measure(ctx context.Context, path string, links int, options Options) (copying, migrating cost, err error) {
 	original, err := sqlfunc.Open(path)
 	if err != nil {
 		return copying, migrating, err
 	}
 	defer original.Close()
-	_, err = original.ExecContext(ctx, fmt.Sprintf(generate, links))
+	tables, copies := fmt.Sprintf(generate, links), copyAndIndex
+	if options.IndexChildren {
+		tables += "; CREATE INDEX visits_link ON visits (link_id)"
+		copies += "; CREATE INDEX new_visits_link ON new_visits (link_id)"
+	}
+	_, err = original.ExecContext(ctx, tables)
 	copying, migrating = cost{math.Inf(1), math.Inf(1)}, cost{math.Inf(1), math.Inf(1)}
-	for round := 0; round < rounds && err == nil; round++ {
+	for round := 0; round < options.Rounds && err == nil; round++ {
 		err = errors.Join(
 			copying.try(ctx, original, path+".round", func(db *sqlx.DB) error {
-				_, err := db.ExecContext(ctx, copyAndIndex)
+				_, err := db.ExecContext(ctx, "BEGIN;"+copies+"; COMMIT")
 				return err
 			}),
 			migrating.try(ctx, original, path+".round", func(db *sqlx.DB) error {
-				report, err := migrate.Apply(ctx, db, migrate.Key{Table: "links", Keep: migrate.KeepFirst})
+				report, err := migrate.Apply(ctx, db, migrate.Key{Table: "links", Keep: migrate.Keep(options.Keep)})
 				if err == nil && report.Duplicates != int64(links/5) {
 					return fmt.Errorf("merged %d rows, not %d", report.Duplicates, links/5)
 				}
