@@ -37,6 +37,7 @@ var hints = []struct{ cause, hint string }{
 	{"no such module", useTheProgram},
 	{"no such collation sequence", useTheProgram},
 	{"no such function", useTheProgram},
+	{"unknown function", useTheProgram},
 	{"readonly database", "the file and its folder must be writable"},
 	{"database is locked", "another connection is using it; try again when that has finished"},
 	{"disk is full", "there must be room for a journal beside the file, and for a copy of the table in SQLITE_TMPDIR or TMPDIR"},

@@ -99,6 +99,9 @@ func (j *job) mergeFound(keyID int64, willCopy bool, find func() (merge.Pairs, e
 		if err := j.describe(j.key, plan.Pairs); err != nil {
 			return "", err
 		}
+		if err := j.reviewCrossings(plan.Pairs); err != nil {
+			return "", err
+		}
 		if plan.Refs, err = j.reviewReferences(plan.Refs, plan.Pairs); err != nil {
 			return "", err
 		}

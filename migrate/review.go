@@ -89,16 +89,39 @@ func (j *job) reviewScope() error {
 }
 
 // scopeQuestions asks from the schema alone, so that a developer meets them on an empty database. A key's scope is settled once.
-func (j *job) scopeQuestions() (questions []Question) {
-	k, old := j.key, j.old
-	if k.NonUnique || (old.indexed() || old.recorded()) && old.sameScope(k) && sqltext.Same(old.Column, k.Column) {
+func (j *job) scopeQuestions() []Question {
+	if j.key.NonUnique || j.scopeIsInstalled() {
 		return nil
 	}
-	where := sqltext.Scan(k.Where)
 	keyColumns := sqltext.Each(j.keys, func(_ int, k foundKey) string { return k.KeyColumn })
-	for _, b := range review.Boundaries(j.schema, j.table, k.Column, keyColumns) {
+	return j.openQuestions(review.Boundaries(j.schema, j.table, j.key.Column, keyColumns))
+}
+
+// reviewCrossings asks about the columns that the schema leaves in doubt, if a loser and its survivor differ there.
+func (j *job) reviewCrossings(pairs merge.Pairs) error {
+	if j.scopeIsInstalled() {
+		return nil
+	}
+	crossed, err := review.Crossed(j.tx, j.schema, pairs)
+	for _, q := range j.openQuestions(crossed) {
+		across := q.Answers[len(q.Answers)-1]
+		if !slices.ContainsFunc(j.report.Questions, func(asked Question) bool { return slices.Contains(asked.Answers, across) }) {
+			j.ask(q)
+		}
+	}
+	return err
+}
+
+func (j *job) scopeIsInstalled() bool {
+	return (j.old.indexed() || j.old.recorded()) && j.old.sameScope(j.key) && sqltext.Same(j.old.Column, j.key.Column)
+}
+
+// openQuestions returns a question for each boundary that the key does not settle.
+func (j *job) openQuestions(boundaries []review.Boundary) (questions []Question) {
+	k, where := j.key, sqltext.Scan(j.key.Where)
+	for _, b := range boundaries {
 		if slices.ContainsFunc(b.Columns, func(name string) bool {
-			// To one owner's rows, WHERE user_id = 7 is as good as Per.
+			// WHERE user_id = 7 keeps other owners' rows out as well as Per does.
 			fixed := where.Find("OR") < 0 && where.After(name, sqltext.Name(name)).At(0).Is("=")
 			return sqltext.Has(k.Per, name) || sqltext.Has(k.Across, name) || fixed || b.Where != "" && where.Mentions(name) > 0
 		}) {
@@ -141,12 +164,19 @@ func (j *job) reviewReferences(refs schema.References, pairs merge.Pairs) (schem
 		return nil, err
 	}
 	for _, s := range suspects {
-		answers := []Answer{{FieldNotRefs, s.String()}, {FieldRefs, s.Text()}}
-		if s.Likely {
-			slices.Reverse(answers)
+		deny := Answer{FieldNotRefs, s.Child.Name + "." + s.From[len(s.From)-1].Name}
+		held := sqltext.Join(s.To, " and ", func(_ int, c schema.Column) string { return c.Name })
+		q := Question{Reference, fmt.Sprintf("%s has no foreign key, but holds the %s of a row that would go (rows: %d)", s, held, s.Rows),
+			[]Answer{deny, {FieldRefs, s.Text()}}}
+		switch {
+		case s.InLists:
+			q.Answers = nil
+			q.Text += "; a merge cannot rewrite lists, so put the survivors in them first, or say that the column is no reference"
+		case s.Likely:
+			slices.Reverse(q.Answers)
 			refs = refs.With(s.Reference)
 		}
-		j.ask(Question{Reference, fmt.Sprintf("%s has no foreign key, but holds the %s of a row that would go (rows: %d)", s, s.To[0].Name, s.Rows), answers})
+		j.ask(q)
 	}
 	stale, err := search.StaleText(pairs)
 	for _, name := range stale {

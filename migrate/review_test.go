@@ -17,6 +17,7 @@ func TestScopeIsAskedOfAnEmptyTable(t *testing.T) {
 		"a parent's owner":           {"CREATE TABLE feeds (id INTEGER PRIMARY KEY, user_id); CREATE TABLE links (url, feed_id)", "Per feed_id"},
 		"all at once":                {"CREATE TABLE links (url, user_id, deleted_at, UNIQUE (user_id, url))", "Per user_id; Where deleted_at IS NULL"},
 		"a deleted flag":             {"CREATE TABLE links (url, is_deleted DEFAULT 0)", "Where NOT coalesce(is_deleted, 0)"},
+		"a profile":                  {"CREATE TABLE links (url, profileId, profile_picture)", "Per profileId"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			db := newDatabase(t, c.schema)
@@ -59,7 +60,21 @@ func TestOwnersKeepTheirRows(t *testing.T) {
 
 func TestUndeclaredReferences(t *testing.T) {
 	const many = `WITH RECURSIVE n(i) AS (SELECT 4 UNION ALL SELECT i + 1 FROM n WHERE i < 40) INSERT INTO links SELECT i, 'https://example.com/' || i FROM n;`
+	const events = `CREATE TABLE events (id INTEGER PRIMARY KEY, x);
+		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 12000) INSERT INTO events SELECT i, NULL FROM n;`
 	for name, c := range map[string]struct{ script, want, query, merged string }{
+		"one URL in the middle of other text": {events + "UPDATE events SET x = iif(id = 6000, 'https://example.com/a/', 'text')",
+			"Refs events.x=url", "SELECT x FROM events WHERE id = 6000", "https://example.com/a"},
+		"ids in the middle only": {many + events + "UPDATE events SET x = id - 6000 WHERE id BETWEEN 6001 AND 6040",
+			"Refs events.x", "SELECT x FROM events WHERE id = 6003", "1"},
+		"one id after many orphans": {events + "ALTER TABLE events RENAME x TO target_id; UPDATE events SET target_id = iif(id = 6000, 3, id + 100)",
+			"NotRefs events.target_id", "SELECT count(*) FROM links", "2"},
+		"a UUID under any name": {`ALTER TABLE links ADD uuid; UPDATE links SET uuid = 'c0ffee-000' || id;` + events + "UPDATE events SET x = iif(id = 6000, 'c0ffee-0003', 'text')",
+			"Refs events.x=uuid", "SELECT x FROM events WHERE id = 6000", "c0ffee-0001"},
+		"a foreign key to a former name": {"PRAGMA foreign_keys = OFF; CREATE TABLE notes (x REFERENCES links_old (id)); INSERT INTO notes VALUES (3)",
+			"Refs notes.x", "SELECT * FROM notes", "1"},
+		"CakePHP": {"CREATE TABLE comments (model, foreign_key); INSERT INTO comments VALUES ('Link', 3), ('Photo', 3)",
+			"Refs comments.foreign_key WHERE model = 'Link'", "SELECT * FROM comments", "Link|1 Photo|3"},
 		"by name": {"CREATE TABLE notes (link_id INT, LinkID, fk_link); INSERT INTO notes VALUES (3, 3, 3)",
 			"Refs notes.link_id; Refs notes.LinkID; Refs notes.fk_link", "SELECT * FROM notes", "1|1|1"},
 		"named fk": {"CREATE TABLE marks (id INTEGER PRIMARY KEY, type, fk, position); INSERT INTO marks VALUES (3, 3, 3, 3)",
@@ -99,6 +114,72 @@ func TestUndeclaredReferences(t *testing.T) {
 			db.merge(migrate.Key{Table: "links", Keep: "first", NotRefs: []string{"*"}})
 		})
 	}
+}
+
+func TestUndeclaredReferencesToOtherKeys(t *testing.T) {
+	const a, again = "'https://a.com/x'", "'https://a.com/x/'"
+	for name, c := range map[string]struct{ script, want, merged string }{
+		"a text id": {`CREATE TABLE links (id TEXT PRIMARY KEY, url) WITHOUT ROWID; INSERT INTO links VALUES ('k3x9a0001', ` + a + `), ('k3x9a0002', ` + again + `);
+			CREATE TABLE notes (value); INSERT INTO notes VALUES ('dark'), ('en'), ('k3x9a0002')`, "Refs notes.value", "dark en k3x9a0001"},
+		"a binary id": {`CREATE TABLE links (id BLOB PRIMARY KEY, url); INSERT INTO links VALUES (x'0101010101010101', ` + a + `), (x'0202020202020202', ` + again + `);
+			CREATE TABLE notes (x); INSERT INTO notes VALUES (x'0202020202020202')`, "Refs notes.x", "[1 1 1 1 1 1 1 1]"},
+		"a composite key": {`CREATE TABLE links (feed, n, url, PRIMARY KEY (feed, n)) WITHOUT ROWID; INSERT INTO links VALUES ('f', 1, ` + a + `), ('g', 2, ` + again + `);
+			CREATE TABLE notes (feed, link_n); INSERT INTO notes VALUES ('g', 2), ('h', 2)`, "Refs notes.feed,link_n", "f|1 h|2"},
+		"a rowid beside a text key": {`CREATE TABLE links (url TEXT PRIMARY KEY); INSERT INTO links VALUES (` + a + `), (` + again + `);
+			CREATE VIRTUAL TABLE notes USING fts5(body); INSERT INTO notes (rowid, body) VALUES (1, 'one'), (2, 'two')`, "Refs notes.rowid=rowid", "one"},
+		"the other half of a row": {`CREATE TABLE notes (id INTEGER PRIMARY KEY, body); INSERT INTO notes VALUES (1, 'one'), (2, 'two');
+			CREATE TABLE links (id INTEGER PRIMARY KEY REFERENCES notes, url); INSERT INTO links VALUES (1, ` + a + `), (2, ` + again + `)`, "Refs notes.id", "1|one"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := newDatabase(t, c.script)
+			before := db.dump()
+			report := db.asks(keepFirst, c.want)
+			db.merge(answered(keepFirst, report))
+			db.expect("SELECT * FROM notes", c.merged)
+			db.undo(plain)
+			db.expectDump(before)
+			db.merge(keepFirst.With(report.Questions[0].Answers[1]))
+		})
+	}
+}
+
+func TestListsOfIDsStopAMerge(t *testing.T) {
+	for _, list := range []string{"[2,3]", `["3"]`, "2, 3"} {
+		db := newDatabase(t, pages+"CREATE TABLE shelves (link_ids); INSERT INTO shelves VALUES ('"+list+"')")
+		db.asks(keepFirst, "reference")
+		db.exec("UPDATE shelves SET link_ids = '[2,33]'")
+		db.merge(keepFirst)
+	}
+}
+
+func TestNumbersBesideAForeignKeyAreNotAskedAbout(t *testing.T) {
+	newDatabase(t, `CREATE TABLE links (id INTEGER PRIMARY KEY, url);
+		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3000) INSERT INTO links SELECT i, 'https://a.com/' || (i - (i % 10 = 0)) FROM n;
+		CREATE TABLE stats (link REFERENCES links, clicks, duration_ms, karma, year, position); CREATE INDEX by_karma ON stats (karma);
+		INSERT INTO stats SELECT id, id, id, id % 700, 1990 + id % 35, id FROM links`).merge(keepFirst)
+}
+
+func TestScopeThatOnlyTheRowsShow(t *testing.T) {
+	for _, c := range []struct{ column, survivor, loser, want string }{
+		{"project_id", "1", "2", "Per project_id"},
+		{"author_id", "1", "2", "Per author_id"},
+		{"status", "'Deleted'", "'unread'", "Where lower(coalesce(status, '')) NOT IN ('deleted', 'removed', 'trash', 'trashed')"},
+		{"is_active", "0", "1", "Where lower(coalesce(is_active, 1)) NOT IN ('0', '', 'f', 'false', 'n', 'no')"},
+	} {
+		t.Run(c.column, func(t *testing.T) {
+			db := newDatabase(t, pages+"ALTER TABLE links ADD "+c.column+"; UPDATE links SET "+c.column+" = iif(id = 1, "+c.survivor+", "+c.loser+")")
+			equal(t, db.merge(answered(keepFirst, db.asks(keepFirst, c.want))).Duplicates, 0)
+			db.exec("UPDATE links SET " + c.column + " = " + c.loser)
+			equal(t, db.merge(keepFirst).Duplicates, 1)
+		})
+	}
+}
+
+func TestADeletedFlagCanBeText(t *testing.T) {
+	db := newDatabase(t, pages+`ALTER TABLE links ADD deleted BOOLEAN; UPDATE links SET deleted = iif(id = 1, 't', 'f');
+		INSERT INTO links VALUES (4, 'https://example.com/a', 0)`)
+	db.merge(answered(keepFirst, db.asks(keepFirst, "Where lower(coalesce(deleted, 0)) IN ('0', '', 'f', 'false', 'n', 'no')")))
+	db.expect("SELECT id FROM links", "1 2 3")
 }
 
 func TestAnUndeclaredReferenceToAChildThatCollides(t *testing.T) {

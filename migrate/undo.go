@@ -31,7 +31,9 @@ func Remove(ctx context.Context, db DB, key Key) (Report, error) {
 }
 
 // Forget erases the archive of a table's merges or, if table is "", of all merges, and returns how many
-// archived rows went. They are overwritten in the file, and the merges can no longer be undone. Keys stay.
+// archived rows went. The merges can no longer be undone. Keys stay.
+//
+// It then rewrites the file with VACUUM, keeping rowids, so that no trace of the rows is left in it.
 func Forget(ctx context.Context, db DB, table string) (erased int64, err error) {
 	err = transact(ctx, db, txn.Write, nil, func(tx *txn.Tx) error {
 		f, err := readFile(tx)
@@ -51,6 +53,9 @@ func Forget(ctx context.Context, db DB, table string) (erased int64, err error) 
 	})
 	if err != nil {
 		return 0, err
+	}
+	if err := transact(ctx, db, txn.Autocommit, nil, journal.Scrub); err != nil {
+		return erased, fmt.Errorf("the archive is erased, but traces of its rows may stay in the file until forget runs to its end: %w", err)
 	}
 	return erased, nil
 }

@@ -13,8 +13,8 @@ func newForgetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "forget DB [TABLE]",
 		Short: "Erase the archive of merged rows for good",
-		Long: `Erase the archive of a table's merges or, without TABLE, of all merges. The rows are
-overwritten in the file, and undo can no longer bring them back. Keys stay.
+		Long: `Erase the archive of a table's merges or, without TABLE, of all merges. The file is
+rewritten without the rows, and undo can no longer bring them back. Keys stay.
 
 Backups are left alone, and named.`,
 		Example: "  canonurl forget app.db bookmarks",
@@ -35,10 +35,6 @@ Backups are left alone, and named.`,
 		}
 		erased, err := migrate.Forget(cmd.Context(), db, table)
 		if err != nil {
-			return err
-		}
-		// A write-ahead log still has the old pages.
-		if _, err := db.ExecContext(cmd.Context(), "PRAGMA wal_checkpoint(TRUNCATE)"); err != nil {
 			return err
 		}
 		backups, err := findBackups(args[0])

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,7 +52,7 @@ func Forget(tx *txn.Tx, sc *schema.Schema, table string, keys []int64) (erased i
 	if err := deleteSteps(tx, forgotten, len(kept) == 0); err != nil {
 		return 0, err
 	}
-	return erased, wipeFreePages(tx)
+	return erased, purgeFullText(tx, sc)
 }
 
 func batchesIn(steps []Step, log string) (batches []string) {
@@ -70,15 +71,46 @@ func deleteSteps(tx *txn.Tx, steps []Step, all bool) error {
 	return tx.Exec("DELETE FROM main._canonurl_steps WHERE id IN (" + sqltext.Join(steps, ", ", func(_ int, st Step) string { return fmt.Sprint(st.ID) }) + ")")
 }
 
-// wipeFreePages overwrites the pages that still hold the deleted losers. VACUUM would too, but it can change rowids.
-func wipeFreePages(tx *txn.Tx) error {
-	pages, err := tx.Int("PRAGMA main.freelist_count")
-	if err != nil || pages == 0 {
+// purgeFullText rewrites the full-text indexes, which keep the words of deleted rows until then.
+func purgeFullText(tx *txn.Tx, sc *schema.Schema) error {
+	for _, o := range sc.Objects {
+		if !o.FullText() || o.Temp {
+			continue
+		}
+		// An index whose module or tokenizer this connection lacks is one that its merges cannot have written.
+		optimize := fmt.Sprintf("INSERT INTO %s (%s) VALUES ('optimize')", sqltext.Main(o.Name), sqltext.Name(o.Name))
+		if err := tx.Exec(optimize); err != nil && !strings.Contains(err.Error(), "no such") && !strings.Contains(err.Error(), "tokenizer") {
+			return fmt.Errorf("rewriting the full-text index %s: %w", o.Name, err)
+		}
+	}
+	return nil
+}
+
+// Scrub rewrites the file, since SQLite leaves old copies of rows in the unused parts of its pages and
+// in its write-ahead log. It must run outside a transaction.
+func Scrub(tx *txn.Tx) error {
+	sc, err := schema.Read(tx)
+	if err != nil {
 		return err
 	}
-	// Two such rows do not fit in one page.
-	return tx.Exec("CREATE TABLE main._canonurl_filler (zeros)",
-		fmt.Sprintf(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
-INSERT INTO main._canonurl_filler SELECT zeroblob(page_size * 3 / 4) FROM n, pragma_page_size`, pages),
-		"DROP TABLE main._canonurl_filler")
+	// VACUUM renumbers the rows of a table that has neither an INTEGER PRIMARY KEY nor an index, so each gets an empty index.
+	var pin, unpin []string
+	for _, t := range sc.Tables() {
+		index := sqltext.Main(schema.OwnPrefix + "rowids_" + t.Name)
+		unpin = append(unpin, "DROP INDEX IF EXISTS "+index)
+		if (t.HiddenRowid() || len(t.ID) == 0) && len(t.Indexes) == 0 {
+			pin = append(pin, fmt.Sprintf("CREATE INDEX %s ON %s (0 + 0) WHERE 0", index, sqltext.Name(t.Name)))
+		}
+	}
+	if err := errors.Join(tx.Exec(append(pin, "VACUUM main")...), tx.Exec(unpin...)); err != nil {
+		return err
+	}
+	var checkpoint []struct{ Busy, Log, Checkpointed int }
+	if err := tx.Select(&checkpoint, "PRAGMA main.wal_checkpoint(TRUNCATE)"); err != nil {
+		return err
+	}
+	if checkpoint[0].Busy != 0 {
+		return errors.New("another connection is reading the write-ahead log")
+	}
+	return nil
 }

@@ -1,8 +1,6 @@
 package review
 
 import (
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,33 +9,24 @@ import (
 	"github.com/canonurl/canonurl/migrate/internal/txn"
 )
 
-// Evidence says why a column may be a reference.
-type Evidence int
-
-// The kinds of evidence.
-const (
-	ByName  Evidence = iota // it is named after the table
-	ByType                  // a column beside it names the table of each row's id
-	ByValue                 // its values look like the table's
-)
-
+// A hint is what the name, index or neighbours of a column say about whether it refers to the searched table.
 type hint int
 
 const (
-	noHint     hint = iota
-	weakHint        // it is an id of something
-	strongHint      // it is named like a page, or like a role that one plays
+	otherHint  hint = iota // it is for something else, as rating and user_id are
+	noHint                 // nothing either way
+	weakHint               // it is an id of something, as tag_id is
+	strongHint             // it is named like a page or a role that one plays, as item_id and target are
+	namedHint              // it is named after the table, or is half of a polymorphic pair
 )
 
 // A Candidate is a column without a foreign key that may refer to a table.
 type Candidate struct {
 	schema.Reference
-	Evidence Evidence
-	// kind is an expression for the name of the table that a row of a ByType candidate refers to, and
-	// ofKind a condition for the rows where it is one of the values that take the place of %s.
-	kind, ofKind string
-	// hint says how much the name or the index of a ByValue candidate suggests a reference.
 	hint hint
+	// In a polymorphic pair, kind is an expression for the name of the table that a row refers to.
+	// ofKind is a condition on that name, with %s in the place of a test such as = 'link'.
+	kind, ofKind string
 }
 
 // Reads returns SQL that names the other tables which examining the candidate reads.
@@ -55,43 +44,65 @@ type Search struct {
 }
 
 const (
-	// The search by value reads this many rows at each end of a table, so that it does not cost by the size of the file.
-	sampleRows = 2000
-
-	urlWords = "url uri href link address permalink"
 	// linkWords are what programs call a saved page, and roleWords what they call a row that another points to.
-	linkWords = "link url page bookmark item entry article post place doc document resource story"
+	linkWords = "link url page bookmark item entry article post place doc document resource story lid bid"
 	roleWords = "parent target src dst dest destination from to of canonical redirect duplicate via " +
 		"object subject entity record favorite favourite next prev previous"
 	measureWords = "count n num number total sum size length width height position pos order sort rank index idx seq level depth priority " +
-		"score rating weight type kind status state flag mode version revision code year month day hour date time at duration " +
-		"age offset port value amount price quantity is has enabled"
+		"score rating weight type kind status state flag mode version revision code year month day hour minute second sec ms date time at " +
+		"duration age offset port value amount price cent byte quantity qty is has enabled"
 )
 
-// findCandidates returns the columns worth reading in full. It reads only samples.
-func (s Search) findCandidates() (found []Candidate, err error) {
-	for _, child := range s.Schema.Stores() {
-		if s.keptByTriggers(child) {
-			continue
-		}
-		columns := slices.DeleteFunc(child.Whole(), func(c schema.Column) bool {
-			return s.Denied(child.Name, c.Name) || c.Rowid && (!child.FullText() || s.filledByTriggers(child)) ||
-				child == s.Table && (schema.Holds(child.Key(), c.Name) || c.Name == s.URL.Name) ||
-				slices.ContainsFunc(s.Known.Through(child, c.Name), func(ref schema.Reference) bool { return ref.Where == "" || ref.Parent == s.Table })
-		})
-		samples, err := s.sample(child, columns)
-		if err != nil {
-			return nil, err
-		}
-		for i, c := range columns {
-			found = append(found, s.candidates(child, c, samples[i])...)
+// candidates returns, from the schema alone, the ways in which a table may refer to the searched one. The surest come first.
+func (s Search) candidates(child *schema.Table) (found []Candidate) {
+	if s.keptByTriggers(child) {
+		return nil
+	}
+	if from := s.compositeKeyIn(child); from != nil {
+		found = append(found, Candidate{hint: namedHint, Reference: schema.Reference{Child: child, Parent: s.Table, From: from, To: s.Table.Key()}})
+	}
+	for _, c := range child.Whole() {
+		declared := slices.ContainsFunc(s.Known.Through(child, c.Name), func(ref schema.Reference) bool { return ref.Where == "" || ref.Parent == s.Table })
+		identifiesRow := child == s.Table && (schema.Holds(child.Key(), c.Name) || c.Name == s.URL.Name) ||
+			c.Rowid && (!child.FullText() || s.filledByTriggers(child))
+		if !declared && !identifiesRow && !s.Denied(child.Name, c.Name) {
+			found = append(found, s.candidatesIn(child, c)...)
 		}
 	}
-	return found, nil
+	slices.SortStableFunc(found, func(a, b Candidate) int { return int(b.hint - a.hint) })
+	return found
 }
 
-// keptByTriggers reports whether triggers look after a table's references: it is a log to
-// which deletes add, or a full-text index that they empty or update.
+// compositeKeyIn returns the columns of child that are named like a key of several columns, as (feed, guid) or (link_feed, link_guid) are.
+func (s Search) compositeKeyIn(child *schema.Table) (from []schema.Column) {
+	if len(s.Table.Key()) < 2 || s.Known.To(s.Table).From(child.Name) {
+		return nil
+	}
+	for _, to := range s.Table.Key() {
+		at := slices.IndexFunc(child.Columns, func(c schema.Column) bool { return s.namedAfterColumn(c, to) })
+		if at < 0 && !sqltext.Same(to.Name, "id") {
+			at = slices.IndexFunc(child.Columns, func(c schema.Column) bool { return sqltext.Same(c.Name, to.Name) })
+		}
+		if at < 0 || s.Denied(child.Name, child.Columns[at].Name) {
+			return nil
+		}
+		from = append(from, child.Columns[at])
+	}
+	if child == s.Table && len(schema.Without(from, child.Key())) == 0 {
+		return nil
+	}
+	return from
+}
+
+// namedAfterColumn reports whether c is named after the searched table and its column to, as link_guid is after links.guid.
+func (s Search) namedAfterColumn(c, to schema.Column) bool {
+	words, ending := schema.WordsOf(c.Name), schema.WordsOf(to.Name)
+	stem := len(words) - len(ending)
+	return stem > 0 && len(ending) > 0 && words[stem:].String() == ending.String() && tableNamed(s.Schema, words[:stem], s.Table) == s.Table
+}
+
+// keptByTriggers reports whether triggers look after a table's references: it is a log that
+// gets an entry for each delete, or a full-text index that triggers delete from or update.
 func (s Search) keptByTriggers(child *schema.Table) bool {
 	return child != s.Table && slices.ContainsFunc(s.Known.Family(s.Table), func(source *schema.Table) bool {
 		onDelete := s.Schema.Effects(source.Name, schema.Delete)
@@ -109,120 +120,105 @@ func (s Search) filledByTriggers(child *schema.Table) bool {
 	})
 }
 
-// A sample counts the values in a column that are whole numbers, that look like URLs, and that are keys of the table.
-type sample struct{ Numbers, URLs, Keys int }
-
-func (s Search) sample(t *schema.Table, columns []schema.Column) (samples []sample, err error) {
-	for some := range slices.Chunk(columns, 100) { // a function takes only so many arguments
-		end := func(direction string) string {
-			order := ""
-			if len(t.ID) > 0 {
-				order = "ORDER BY " + sqltext.Name(t.ID[0].Name) + " " + direction
-			}
-			return fmt.Sprintf("SELECT * FROM (SELECT %s FROM %s %s LIMIT %d)", sqltext.Join(some, ", ", func(i int, c schema.Column) string {
-				return fmt.Sprintf("CASE typeof(%s) WHEN 'integer' THEN +%[1]s WHEN 'text' THEN substr(%[1]s, 1, 100) END COLLATE BINARY AS c%d", sqltext.Name(c.Name), i)
-			}), t.Ref(), order, sampleRows)
-		}
-		text, err := s.Tx.Text("SELECT json_array(" + sqltext.Join(some, ", ", func(i int, _ schema.Column) string {
-			isKey := "0"
-			if key := s.Table.Key(); len(key) == 1 && key[0].Affinity() != "INT" {
-				isKey = fmt.Sprintf("EXISTS (SELECT 1 FROM %s AS parent WHERE parent.%s = +sample.c%d)", s.Table.Ref(), schema.Names("", key), i)
-			}
-			return sqltext.Fill(`json_object('numbers', count(*) FILTER (WHERE {value} = CAST({value} AS INTEGER) || '' OR typeof({value}) = 'integer'),
-  'urls', count(*) FILTER (WHERE {value} GLOB '*?://*' AND {value} NOT GLOB '* *://*'), 'keys', count(*) FILTER (WHERE {isKey}))`,
-				sqltext.With{"value": fmt.Sprint("c", i), "isKey": isKey})
-		}) + ") FROM (" + end("ASC") + " UNION ALL " + end("DESC") + ") AS sample")
-		if err != nil {
-			return nil, err
-		}
-		var more []sample
-		if err := json.Unmarshal([]byte(text), &more); err != nil {
-			return nil, err
-		}
-		samples = append(samples, more...)
+// candidatesIn returns the ways in which one column may refer to the table: by its key, its URL or another unique column.
+func (s Search) candidatesIn(child *schema.Table, c schema.Column) (found []Candidate) {
+	t := s.Table
+	candidate := func(to schema.Column, hint hint) Candidate {
+		return Candidate{hint: hint, Reference: schema.Reference{Child: child, Parent: t, From: []schema.Column{c}, To: []schema.Column{to}}}
 	}
-	return samples, nil
-}
-
-// candidates returns the ways in which one column may refer to the table.
-func (s Search) candidates(child *schema.Table, c schema.Column, values sample) (found []Candidate) {
-	t, words := s.Table, schema.WordsOf(c.Name)
-	add := func(to schema.Column, evidence Evidence) *Candidate {
-		found = append(found, Candidate{Evidence: evidence, Reference: schema.Reference{Child: child, Parent: t, From: []schema.Column{c}, To: []schema.Column{to}}})
-		return &found[len(found)-1]
+	holdsText := c.Affinity() != "INT"
+	if holdsText {
+		found = append(found, candidate(s.URL, noHint))
 	}
-	// Such as link_url, link_guid or link_slug.
-	for _, to := range t.Columns {
-		if ending := schema.WordsOf(to.Name); !schema.Holds(t.Key(), to.Name) && to.Name != s.URL.Name && child != t && len(words) > len(ending) && len(ending) > 0 &&
-			words[len(words)-len(ending):].String() == ending.String() && tableNamed(s.Schema, words[:len(words)-len(ending)], t) == t &&
-			(t.UniqueOn([]schema.Column{to}) || ending.EndsIn(idWords+" slug")) {
-			add(to, ByName)
+	for _, to := range t.Writable() {
+		if len(t.Key()) == 1 && schema.Holds(t.Key(), to.Name) || to.Name == s.URL.Name || child == t && to.Name == c.Name {
+			continue
+		}
+		unique, words := t.UniqueOn([]schema.Column{to}), schema.WordsOf(to.Name)
+		switch {
+		case child != t && !schema.Holds(t.Key(), to.Name) && (unique || words.EndsIn(idWords+" slug")) && s.namedAfterColumn(c, to):
+			found = append(found, candidate(to, namedHint))
+		case holdsText && to.Affinity() != "INT" && (unique || words.String() == "uuid"):
+			found = append(found, candidate(to, otherHint))
 		}
 	}
-	if !schema.Holds(t.Key(), s.URL.Name) && (values.URLs > 0 || words.Any(urlWords) && values.Numbers == 0 && c.Affinity() != "INT") {
-		add(s.URL, ByValue).hint = strongHint
+	// A table with a text key still has rowids, which full-text tables and integer columns can hold.
+	if t.HiddenRowid() && slices.ContainsFunc(t.PrimaryKey, func(key schema.Column) bool { return key.Affinity() == "TEXT" }) {
+		if c.Rowid {
+			found = append(found, candidate(t.ID[0], strongHint))
+		} else if s.namedAfterColumn(c, t.ID[0]) || !holdsText && namedLikeID(c) && s.namesTable(child, c) {
+			found = append(found, candidate(t.ID[0], weakHint))
+		}
 	}
-	if len(t.Key()) != 1 {
+	if len(t.Key()) != 1 || t.Key()[0].Name == s.URL.Name {
 		return found
 	}
-	key, name := t.Key()[0], noun(words, idWords)
-	named := tableNamed(s.Schema, name, t)
-	kind, ofKind := s.kindBeside(child, name)
-	switch {
-	case countsOrFlags(c):
-	case named == t && (child != t || len(name) < len(words) || len(words) > 1) || child == t && name.String() == "parent":
-		add(key, ByName)
-	case kind != "" && namedLikeID(c):
-		candidate := add(key, ByType)
-		candidate.kind, candidate.ofKind = kind, ofKind
-	case key.Affinity() != "INT":
-		if values.Keys > 0 && (named == nil || values.URLs > 0) {
-			add(key, ByValue).hint = strongHint
-		}
-	case named == nil:
-		if hint, possible := s.hintOf(child, c); possible && values.Numbers+int(hint) > 0 {
-			add(key, ByValue).hint = hint
+	byKey := candidate(t.Key()[0], namedHint)
+	if !s.namesTable(child, c) {
+		if byKey.kind, byKey.ofKind = s.kindBeside(child, c); byKey.kind == "" {
+			byKey.hint = s.hintOf(child, c)
 		}
 	}
-	return found
+	if byKey.hint == otherHint && (!holdsText || t.Key()[0].Affinity() == "INT") {
+		return found
+	}
+	return append(found, byKey)
+}
+
+// namesTable reports whether the schema all but says that a column holds the searched table's key.
+func (s Search) namesTable(child *schema.Table, c schema.Column) bool {
+	t, words := s.Table, schema.WordsOf(c.Name)
+	name := noun(words, idWords)
+	// The table's key may be a foreign key itself: then each of its rows is one half of a row of child.
+	otherHalf := slices.ContainsFunc(s.Known.Through(t, t.Key()[0].Name), func(ref schema.Reference) bool {
+		return ref.Parent == child && len(ref.To) == 1 && ref.To[0].Name == c.Name
+	})
+	// Rebuilding a table under another name leaves foreign keys such as REFERENCES links_old.
+	formerName := schema.WordsOf(s.Schema.MissingParent(child, c.Name)).Any(schema.WordsOf(t.Name).Last())
+	named := tableNamed(s.Schema, name, t) == t && (child != t || len(words) > 1 || namedLikeID(c)) || child == t && name.String() == "parent"
+	return otherHalf || formerName || named && !countsOrFlags(c)
 }
 
 // countsOrFlags reports whether a column is named like num_links, items_per_page or has_link.
 func countsOrFlags(c schema.Column) bool {
 	words := schema.WordsOf(c.Name)
 	return len(words) > 1 && !words.EndsIn(idWords) &&
-		(words[:1].Any("is has num n nb count total max min") || words.Any("per") || strings.HasSuffix(strings.ToLower(c.Name), words.Last()+"s"))
+		(words[:1].Any("is has num n nb count total max min") || words.Any("per") || plural(c))
 }
 
-// hintOf judges a column that is named after no table. It reports false if the column is for something else.
-func (s Search) hintOf(child *schema.Table, c schema.Column) (_ hint, possible bool) {
+// hintOf judges a column that is not named after the searched table.
+func (s Search) hintOf(child *schema.Table, c schema.Column) hint {
 	words := schema.WordsOf(c.Name)
-	name, own := noun(words, idWords), child == s.Table
-	isID := namedLikeID(c)
+	name, own, isID := noun(words, idWords), child == s.Table, namedLikeID(c)
+	indexed := slices.ContainsFunc(child.Indexes, func(index schema.Index) bool { return len(index.Terms) == 1 && index.Terms[0].Column == c.Name })
 	switch {
-	case c.Rowid, words.String() == "fk", words.String() == "ref":
-		return strongHint, true
-	case words.String() == "id":
-		return strongHint, s.extends(child)
-	case name.EndsIn(ownerWords), words.EndsIn(measureWords):
-		return noHint, false
+	case c.Rowid, words.String() == "fk", words.String() == "ref", words.String() == "id" && s.extends(child):
+		return strongHint
+	case words.String() == "id", tableNamed(s.Schema, name, s.Table) != nil, name.EndsIn(ownerWords), words.EndsIn(measureWords),
+		countsOrFlags(c), plural(c) && !isID:
+		return otherHint
 	case !own && len(name.Last()) > 3 && strings.HasSuffix(schema.WordsOf(child.Name).Last(), name.Last()): // as from_visit in historyvisits
-		return noHint, false
+		return otherHint
 	case !own && name.String() == "parent" && !child.HiddenRowid(): // more probably a row of its own table
-		return weakHint, true
+		return weakHint
 	case name.EndsIn("page") && len(name) > 1 && !isID: // current_page is rather a number
-		return weakHint, true
+		return weakHint
 	case name.EndsIn(linkWords + " " + roleWords), isID && name.EndsIn("source original"):
-		return strongHint, true
-	case own:
-		return noHint, false
-	case isID, slices.ContainsFunc(child.Indexes, func(index schema.Index) bool { return len(index.Terms) == 1 && index.Terms[0].Column == c.Name }):
-		return weakHint, true
+		return strongHint
+	case own && s.Table.Key()[0].Affinity() == "INT":
+		return otherHint
+	case isID, indexed && !s.Known.From(child.Name): // a table that declares foreign keys has its other indexes for sorting
+		return weakHint
 	}
-	return noHint, true
+	return noHint
 }
 
-// extends reports whether a table is named like more columns for the searched one, such as link_content, and numbers no rows of its own.
+// plural reports whether the name of a column ends in a plural, as clicks and num_links do.
+func plural(c schema.Column) bool {
+	return strings.HasSuffix(strings.ToLower(c.Name), schema.WordsOf(c.Name).Last()+"s")
+}
+
+// extends reports whether a table seems to share the ids of the searched one, as link_content(id, html) does those of links.
 func (s Search) extends(child *schema.Table) bool {
 	words, parent := schema.WordsOf(child.Name), schema.WordsOf(s.Table.Name)
 	return len(words) > len(parent) && slices.Equal(words[:len(parent)], parent) && len(s.Known.To(child)) == 0 &&
@@ -233,15 +229,23 @@ func (s Search) extends(child *schema.Table) bool {
 }
 
 // kindBeside finds the other half of a polymorphic pair: object_type for object_id, or Django's content_type_id.
-func (s Search) kindBeside(child *schema.Table, name schema.Words) (kind, ofKind string) {
+func (s Search) kindBeside(child *schema.Table, id schema.Column) (kind, ofKind string) {
 	const kindWords = "type kind table model class"
+	idName := schema.WordsOf(id.Name)
+	name := noun(idName, idWords)
+	if len(name) == 0 && len(idName) > 1 { // ref_id
+		name = idName[:1]
+	}
+	if !namedLikeID(id) || len(name) == 0 || name.EndsIn(kindWords) {
+		return "", ""
+	}
 	for _, c := range child.Columns {
 		words := noun(schema.WordsOf(c.Name), "id name")
-		if !words.EndsIn(kindWords) || name.EndsIn(kindWords) || len(name) == 0 {
+		if !words.EndsIn(kindWords) {
 			continue
 		}
 		stem, column := words[:len(words)-1].String(), plainName(c.Name)
-		generic := name.Any("object obj target entity record subject item row ref owner parent resource model")
+		generic := name.Any("object obj target entity record subject item row ref owner parent resource model foreign related")
 		if stem != name.String() && (!generic || stem != "" && stem != "content") {
 			continue
 		}

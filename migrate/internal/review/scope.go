@@ -14,13 +14,16 @@ import (
 // A Boundary is a reason to think that rows with one URL are not all the same thing.
 type Boundary struct {
 	Text string
-	// Columns are those that it rests on. Where is a condition that respects it, or "" if the first column divides the rows.
+	// Columns are the columns in question. Where is a condition for the rows that
+	// may merge, or "" if rows may merge when they agree in the first column.
 	Columns []string
 	Where   string
 }
 
 const (
-	ownerWords   = "user owner account tenant username organization organisation org workspace team customer member"
+	ownerWords = "user owner account tenant username organization organisation org workspace team customer member"
+	// In a column such as profile_id, these words name an owner too.
+	ownerIDWords = "person profile subscriber guild chat library"
 	idWords      = "id fk key ref uuid guid uid pk"
 	deletedWords = "deleted removed trashed discarded"
 )
@@ -75,22 +78,24 @@ func mentioned(t *schema.Table, sql string) []schema.Column {
 // notDeleted returns the condition that a soft-delete column is not set, or "" for any other column.
 func notDeleted(c schema.Column) string {
 	words := schema.WordsOf(c.Name)
-	marks := words.Any(deletedWords+" deletion trash") || words.Any("delete") && words.Any("at on date time flag is soft")
+	marks := words.Any(deletedWords+" deletion trash tombstone") || words.Any("delete del") && words.Any("at on date time flag is soft")
 	if !marks || words.Any("by reason count auto after") {
 		return ""
 	}
-	name := c.Name
-	if strings.ToLower(name) != strings.Join(words, "_") {
-		name = sqltext.Name(name)
-	}
-	if words.Any("at on date time") && c.Default == "" {
+	name := plainName(c.Name)
+	switch {
+	case words.Any("at on date time") && (c.Default == "" || sqltext.Same(c.Default, "NULL")):
 		return name + " IS NULL"
-	}
-	if sqltext.Has([]string{"'f'", "'false'", "''", "'N'", "'no'"}, c.Default) {
+	case sqltext.Has([]string{"'f'", "'false'", "''", "'N'", "'no'"}, c.Default):
 		return name + " = " + c.Default
+	case c.Default != "" && !sqltext.Same(c.Default, "NULL"), c.Affinity() == "INT":
+		return "NOT coalesce(" + name + ", 0)"
 	}
-	return "NOT coalesce(" + name + ", 0)"
+	return "lower(coalesce(" + name + ", 0)) IN " + falseValues
 }
+
+// falseValues are the ways in which programs store false, as lower-case text.
+const falseValues = "('0', '', 'f', 'false', 'n', 'no')"
 
 // owners finds the columns that say whose a row is. Failing those, it finds the references to tables that have an owner.
 func owners(sc *schema.Schema, t *schema.Table) (found []Boundary) {
@@ -104,7 +109,11 @@ func owners(sc *schema.Schema, t *schema.Table) (found []Boundary) {
 	for _, c := range t.Columns {
 		if parent := parentOf(sc, keys, t, c); parent != nil && parent != t {
 			if owner := ownerThrough(sc, keys, parent, []*schema.Table{t}); owner != "" {
-				found = append(found, Boundary{Columns: []string{c.Name}, Text: fmt.Sprintf("%s.%s leads to %s, which seems to say whose row it is", t.Name, c.Name, owner)})
+				text := fmt.Sprintf("%s.%s leads to %s, which seems to say whose row it is", t.Name, c.Name, owner)
+				if t.UniqueOn([]schema.Column{c}) {
+					text += fmt.Sprintf("; no two rows share %s, so to merge any, choose one owner's rows with a condition and merge across it", c.Name)
+				}
+				found = append(found, Boundary{Columns: []string{c.Name}, Text: text})
 			}
 		}
 	}
@@ -112,22 +121,22 @@ func owners(sc *schema.Schema, t *schema.Table) (found []Boundary) {
 }
 
 func ownerColumns(sc *schema.Schema, keys schema.References, t *schema.Table) []schema.Column {
-	return slices.DeleteFunc(slices.Clone(t.Columns), func(c schema.Column) bool {
-		credential := sqltext.Same(c.Name, "username") && schema.Holds(t.Columns, "password") // as in a table of feeds
-		if credential || countsOrFlags(c) || !t.WithoutRowid && schema.Holds(t.ID, c.Name) {
-			return true
-		}
-		words := schema.WordsOf(c.Name)
-		if words.Any("modified updated edited reviewed approved last " + deletedWords) {
-			return true // who touched the row last does not own it
-		}
-		if parent := parentOf(sc, keys, t, c); parent != nil && parent != t && holdsOwners(parent) {
-			return false
-		}
-		name := noun(words, idWords+" name email")
-		return !name.EndsIn(ownerWords) && name.String() != "createdby" && name.String() != "addedby" && name.String() != "creator" &&
-			(words.String() != "uid" || c.Affinity() != "INT")
-	})
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(c schema.Column) bool { return !namesOwner(sc, keys, t, c) })
+}
+
+func namesOwner(sc *schema.Schema, keys schema.References, t *schema.Table, c schema.Column) bool {
+	words := schema.WordsOf(c.Name)
+	credential := sqltext.Same(c.Name, "username") && schema.Holds(t.Columns, "password") // as in a table of feeds
+	lastEditor := words.Any("modified updated edited reviewed approved last " + deletedWords)
+	if credential || lastEditor || countsOrFlags(c) || !t.WithoutRowid && schema.Holds(t.ID, c.Name) {
+		return false
+	}
+	if parent := parentOf(sc, keys, t, c); parent != nil && parent != t && holdsOwners(parent) {
+		return true
+	}
+	name := noun(words, idWords+" name email")
+	return name.EndsIn(ownerWords) || namedLikeID(c) && name.EndsIn(ownerIDWords) || words.String() == "uid" && c.Affinity() == "INT" ||
+		sqltext.Has([]string{"createdby", "addedby", "savedby", "submittedby", "creator"}, name.String())
 }
 
 func holdsOwners(t *schema.Table) bool {

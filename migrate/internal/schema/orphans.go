@@ -53,7 +53,7 @@ func (sc *Schema) KeepingReferences(tables []string, allowed map[string]int64, w
 			now.Count = max(now.Count-before[at].Count, 0)
 		}
 		if gained[now.Child] += now.Count; gained[now.Child] > allowed[now.Child] {
-			return harm.Errorf("%d rows of %s would refer to rows of %s that are gone", now.Count, now.Child, now.Parent)
+			return harm.Errorf("rows of %s would refer to rows of %s that are gone (rows: %d)", now.Child, now.Parent, now.Count)
 		}
 	}
 	return nil

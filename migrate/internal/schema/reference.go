@@ -23,7 +23,7 @@ func (r Reference) String() string {
 	return r.Child.Name + "." + sqltext.Join(r.From, ",", func(_ int, c Column) string { return c.Name })
 }
 
-// Text writes a reference of one column as ParseReference reads it.
+// Text writes a reference as ParseReference reads it.
 func (r Reference) Text() string {
 	text := r.String()
 	if Names("", r.To) != Names("", r.Parent.Key()) {
@@ -111,10 +111,20 @@ func (sc *Schema) ForeignKeys() References {
 	return refs
 }
 
+// MissingParent returns the name of the table that a column refers to, if the database has no such table.
+func (sc *Schema) MissingParent(t *Table, column string) string {
+	for _, row := range sc.pragmas.foreignKeys {
+		if sqltext.Same(row.Table, t.Name) && sqltext.Same(row.From, column) && sc.Table(row.Parent) == nil {
+			return row.Parent
+		}
+	}
+	return ""
+}
+
 var referenceCondition = regexp.MustCompile(`(?is)^(.*?)\s+WHERE\b(.*)$`)
 
 // ParseReference reads "table.column", which refers to the key of parent, or "table.column=parent_column".
-// Either can be followed by WHERE and a condition.
+// For a key of several columns it reads "table.column,column". Each can be followed by WHERE and a condition.
 func (sc *Schema) ParseReference(text string, parent *Table) (Reference, error) {
 	ref, err := sc.parseColumns(text, parent)
 	if parts := referenceCondition.FindStringSubmatch(text); err != nil && parts != nil {
@@ -139,11 +149,14 @@ func (sc *Schema) parseCondition(text string, t *Table) (string, error) {
 // parseColumns matches names against the schema whole, so they need no quotes whatever they hold.
 func (sc *Schema) parseColumns(text string, parent *Table) (Reference, error) {
 	for _, child := range sc.Stores() {
+		if from := child.listedIn(text); len(from) > 1 && len(from) == len(parent.Key()) {
+			return Reference{Child: child, Parent: parent, From: from, To: parent.Key()}, nil
+		}
 		for _, from := range slices.Concat(child.Columns, child.ID) {
 			ref := Reference{Child: child, Parent: parent, From: []Column{from}, To: parent.Key()}
 			rest, ok := strings.CutPrefix(sqltext.Fold(text), sqltext.Fold(ref.String()))
 			if name, named := strings.CutPrefix(rest, "="); ok && named {
-				to, found := parent.Column(name)
+				to, found := parent.ColumnOrRowid(name)
 				if !found {
 					return ref, fmt.Errorf("table %s has no column %s", parent.Name, name)
 				}
@@ -152,7 +165,7 @@ func (sc *Schema) parseColumns(text string, parent *Table) (Reference, error) {
 				continue
 			}
 			if len(ref.To) != 1 {
-				return ref, fmt.Errorf("the key of %s is not one column; write %s=COLUMN", parent.Name, text)
+				return ref, fmt.Errorf("the key of %s has %d columns; list as many, with commas between, or write %s=COLUMN", parent.Name, len(ref.To), text)
 			}
 			if child == parent && sqltext.Same(from.Name, ref.To[0].Name) {
 				return ref, errors.New("a column cannot refer to itself; name the child's column")
@@ -161,4 +174,20 @@ func (sc *Schema) parseColumns(text string, parent *Table) (Reference, error) {
 		}
 	}
 	return Reference{}, errors.New("no such column in a table that stores its rows; write it as table.column")
+}
+
+// listedIn returns the columns of t that "table.column,column" names, or nil if text is anything else.
+func (t *Table) listedIn(text string) (columns []Column) {
+	list, ok := strings.CutPrefix(sqltext.Fold(text), sqltext.Fold(t.Name)+".")
+	if !ok {
+		return nil
+	}
+	for name := range strings.SplitSeq(list, ",") {
+		c, ok := t.Column(strings.TrimSpace(name))
+		if !ok {
+			return nil
+		}
+		columns = append(columns, c)
+	}
+	return columns
 }
