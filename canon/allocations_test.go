@@ -15,6 +15,7 @@ func TestAllocations(t *testing.T) {
 		for _, raw := range []string{
 			"https://example.com/a", "HTTP://ann@Example.com:80/é/../%7e/?z=1&utm_source=%41&b&c&d&e&f&ref=hn#top", "http://0x7f.1:81/",
 			"https://youtu.be/AAAAbbbb111?t=1", "https://www.google.com/url?q=https%3A%2F%2Fm.example.com%2Fa%2Famp",
+			"https://example.com/a/?utm_source=x&id=1&ref=HN", "https://github.com/Ann/Tool.git",
 			"https://example.com/" + strings.Repeat("long/", 400),
 		} {
 			key, _ := rules.URL(raw)

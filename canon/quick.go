@@ -19,7 +19,8 @@ type shortcut struct {
 // key returns the key of raw: "https://" if secure is set, then host, which may be empty, and rest.
 // rest is empty if there is no shortcut.
 func (s *shortcut) key(r *Rules, raw string, scan whatwg.Scan) (secure bool, host, rest string) {
-	if !scan.IsBare() && (!scan.HasPlainQuery() || r.custom) || len(raw) > MaxLength/2 || r.general.Profile != 0 || raw[scan.HostEnd-1] == '.' {
+	isPlain := scan.IsBare() || scan.HasPlainQuery() && !r.custom
+	if !isPlain || len(raw) > MaxLength/2 || r.general.Profile != 0 || raw[scan.HostEnd-1] == '.' {
 		return false, "", ""
 	}
 	host = raw[scan.HostStart:scan.HostEnd]
@@ -40,9 +41,10 @@ func (s *shortcut) key(r *Rules, raw string, scan whatwg.Scan) (secure bool, hos
 			var captures sites.Captures
 			if page := known.Site().Mover(path, hasUpper, &captures); page != nil {
 				captures[sites.SubdomainCapture] = subdomain
-				if moved, ok := s.rewrite(page, &captures, home, path); !ok || r.custom {
+				switch moved, ok := s.rewrite(page, &captures, home, path); {
+				case !ok || r.custom:
 					return false, "", ""
-				} else if moved != "" {
+				case moved != "":
 					return s.key(r, moved, whatwg.ScanWeb(moved))
 				}
 			}
@@ -62,6 +64,7 @@ func (s *shortcut) key(r *Rules, raw string, scan whatwg.Scan) (secure bool, hos
 }
 
 // rewrite returns the URL that page makes of host and path, or "" if the path stays.
+// It reports false for what only a keyer can do: unwrap, or stop rewrites that loop.
 func (s *shortcut) rewrite(page *sites.Page, captures *sites.Captures, host, path string) (moved string, ok bool) {
 	const maxRewrites = 4
 	if s.rewrites++; page.To == nil || s.rewrites > maxRewrites {

@@ -54,7 +54,8 @@ func loneContent(site *sites.Site, host, path, query string) (content string, ok
 		groups |= hint.Group()
 		spared := site.MaySpare(hint) || builtin.general.MaySpare(hint)
 		if !spared {
-			p := pair{text: text, name: name, hint: hint, valueAt: int32(min(len(name)+1, len(text)))}
+			var p pair // a literal would be built aside and copied, which stalls the processor
+			p.text, p.name, p.hint, p.valueAt = text, name, hint, int32(min(len(name)+1, len(text)))
 			switch judgeOnAnyPage(site, host, path, &p) {
 			case sites.Drop:
 				continue
@@ -92,10 +93,11 @@ func judgeOnAnyPage(site *sites.Site, host, path string, p *pair) sites.Verdict 
 	if verdict != sites.Undecided || site.Publisher || site.HasPages() || builtin.general.PagesList(p.hint) {
 		return sites.Undecided
 	}
-	f := queryFilter{keyer: &keyer{}}
-	f.Host, f.Path = host, path
+	var k keyer
+	var f queryFilter
+	k.Host, k.Path, f.keyer = host, path, &k
 	verdict, _ = f.byGeneralRules(p)
-	if f.Release(); verdict == sites.Undecided && p.name != "ref" { // whose fate depends on the other pairs
+	if k.Release(); verdict == sites.Undecided && p.name != "ref" { // whose fate depends on the other pairs
 		return sites.Keep
 	}
 	return verdict
