@@ -75,7 +75,7 @@ An import that was interrupted can be run again.`,
 func runImport(cmd *cobra.Command, database string, opts importer.Options, input *inputFlags, paths []string) (report *importReport, err error) {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		// Large values make garbage quickly, and the collector would let it pile up to twice what is in use.
-		defer debug.SetMemoryLimit(debug.SetMemoryLimit(128 << 20))
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(96 << 20))
 	}
 	report = newImportReport(cmd)
 	finishing := newProgress(cmd, "finishing", -1)

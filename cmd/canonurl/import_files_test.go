@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -32,7 +33,7 @@ func TestImportStoresTheRightLinks(t *testing.T) {
 		"requests.har":                 {"HAR", "/1 /2 /3"},
 		"rss-with-html.xml":            {"RSS", "/1 /2 /3"},
 		"sitemap.xml":                  {"a sitemap", "/1 /2 /3"},
-		"takeout-watch-history.json": {"JSON, links from .[].titleUrl",
+		"takeout-watch-history.json": {"Google Takeout activity, links from .[].titleUrl",
 			"https://www.youtube.com/watch?v=AAAAbbbb111 https://www.youtube.com/watch?v=AAAAbbbb112 https://www.youtube.com/watch?v=AAAAbbbb113"},
 	} {
 		db := missingDatabase(t)
@@ -90,6 +91,8 @@ func TestImportKeepsMemoryFlat(t *testing.T) {
 		"white space":      {`["a.com/1",`, megabyte(" "), 300, `"a.com/2"]`, "longer than 16 MiB"},
 		"padded lines":     {"", "https://example.com/1" + megabyte(" ") + "\n", 500, "", "500 read"},
 		"a long string":    {`[{"url":"a.com/1","t":"`, megabyte("x"), 200, `"}]`, "longer than 16 MiB"},
+		"large values":     {"[", `{"url":"a.com/#","t":"` + strings.Repeat(megabyte("x"), 15) + `"},`, 12, "{}]", "13 read"},
+		"many attributes":  {"<rss><item ", `a="" `, 3_000_000, "></item></rss>", "a tag has more than"},
 		"a long title":     {`<a href="a.com/1">`, megabyte("x") + "<b>", 300, "", "longer than 16 MiB"},
 		"unclosed folders": {"", `<DL><DT><A HREF="a.com/1">A</A><DT><H3>F</H3>`, 20_000, "", "nested more than 256 deep"},
 	} {
@@ -101,8 +104,8 @@ func TestImportKeepsMemoryFlat(t *testing.T) {
 		peak := watchPeak(cmd.Process.Pid)
 		w := bufio.NewWriter(stdin) // fails once the import has refused the rest
 		_, _ = io.WriteString(w, c.start)
-		for range c.times {
-			_, _ = io.WriteString(w, c.repeated)
+		for i := range c.times {
+			_, _ = io.WriteString(w, strings.Replace(c.repeated, "#", strconv.Itoa(i), 1))
 		}
 		_, _ = io.WriteString(w, c.end)
 		_ = errors.Join(w.Flush(), stdin.Close(), cmd.Wait())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -41,7 +42,7 @@ type Counts struct {
 
 // Run imports all the files.
 func (j Job) Run(ctx context.Context) (Counts, error) {
-	p := &pipeline{Job: j, batches: make(chan []Row, 1)}
+	p := &pipeline{Job: j, batches: make(chan batch, 1)}
 	// The target outlives the group's context, which ends with Wait.
 	p.connect = func() error {
 		if p.target != nil {
@@ -64,10 +65,14 @@ func (j Job) Run(ctx context.Context) (Counts, error) {
 		return p.readFiles(running)
 	})
 	group.Go(func() error {
-		for batch := range p.batches {
-			if err := p.target.Add(running, batch); err != nil {
+		// The C allocator keeps freed memory for each thread, so large values must not visit several.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		for b := range p.batches {
+			if err := p.target.Add(running, b.rows); err != nil {
 				return err
 			}
+			close(b.stored)
 		}
 		return nil
 	})
@@ -81,13 +86,18 @@ func (j Job) Run(ctx context.Context) (Counts, error) {
 	return p.counts, err
 }
 
+type batch struct {
+	rows   []Row
+	stored chan struct{}
+}
+
 // pipeline is the reading side of a running Job.
 type pipeline struct {
 	Job
 	connect func() error
 	target  Target
 	counts  Counts
-	batches chan []Row
+	batches chan batch
 	batch   []Row
 	size    int
 	key     []byte
@@ -163,11 +173,17 @@ func (p *pipeline) flush(ctx context.Context) error {
 	if err := p.connect(); err != nil || len(p.batch) == 0 {
 		return err
 	}
+	b, isHuge := batch{p.target.Sift(p.batch), make(chan struct{})}, p.size > 2*batchBytes
+	p.batch, p.size = make([]Row, 0, len(p.batch)), 0
 	select {
-	case p.batches <- p.target.Sift(p.batch):
-		p.batch, p.size = make([]Row, 0, len(p.batch)), 0
-		return nil
+	case p.batches <- b:
 	case <-ctx.Done():
-		return ctx.Err()
 	}
+	if isHuge { // reading on would hold a second one in memory
+		select {
+		case <-b.stored:
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err()
 }

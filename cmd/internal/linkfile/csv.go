@@ -15,7 +15,7 @@ func readCSV(in *input, text io.Reader) error {
 	in.isEmpty = l.headerLine > 0
 	if l.separator == "" {
 		in.source.Format = "a list"
-		return readListBelow(in, text, l.headerLine)
+		return l.readList(in, text)
 	}
 	in.source.Field = l.name(l.urlColumn)
 	if l.separator == "\t" {

@@ -46,6 +46,12 @@ func TestTableLayouts(t *testing.T) {
 		{name: "commas that may be the URL's", file: "a.csv", text: "https://a.com/0,1\nhttps://a.com/0,2\n", want: "error: [Format]"},
 		{name: "a comma in each of many sites' lines", text: strings.Repeat("https://a.com/x,1\nhttps://b.com/x,2\n", 5), want: "error: [Format]"},
 		{name: "a comma in each query", text: "hello,world\nhttps://a.com/?ids=1,2\nhttps://a.com/?ids=1,3\n", want: "error: [Format]"},
+		{name: "no header, two sites", file: "a.csv", text: "https://a.com/1,news\nhttps://b.com/2,tech\n",
+			want: "1 https://a.com/1 column_2=\"news\"\n2 https://b.com/2 column_2=\"tech\""},
+		{name: "two sites, and cut links alike", file: "a.csv", text: "https://a.com/t/x,y\nhttps://a.com/t/x,z\nhttps://b.com/t/x,z\n", want: "error: [Format]"},
+		{name: "two sites, and the ends of URLs", file: "a.csv", text: "https://a.com/0,1.html\nhttps://b.com/0,2.html\n", want: "error: [Format]"},
+		{name: "one row with more cells", file: "a.csv", text: "https://a.com/1\nhttps://a.com/2,read,\"x,y\"\nhttps://a.com/3\n",
+			want: "1 https://a.com/1\n2 https://a.com/2 column_2=\"read\" column_3=\"x,y\"\n3 https://a.com/3"},
 		{name: "format settles it", opts: Options{Format: "csv"}, text: "https://a.com/0,1\n", want: `1 https://a.com/0 column_2="1"`},
 	})
 }

@@ -14,6 +14,7 @@ type layout struct {
 	headerLine int      // 0 without a header
 	names      []string // one per column; "" where it has none
 	urlColumn  int
+	titled     bool // whether each URL of a list ends at its first space
 }
 
 // evidence is how strongly a sample says that it is a table with some separator.
@@ -41,12 +42,12 @@ func findLayout(in *input) (layout, error) {
 	case best.evidence == namedHeader:
 	case list.header != nil && len(list.header.cells) == 1:
 		return layout{headerLine: list.header.line}, nil
-	case in.Column == "" && best.evidence < plainHeader && share(best.data, func(r row) bool { return hasTitleMark(r.text) }) >= 0.5:
+	case in.Column == "" && best.evidence < plainHeader && share(best.data, hasWords(oneTabTitle)) >= 0.5:
 		return layout{}, nil
 	case best.evidence == noTable && in.Column != "" && in.Column != "1":
 		return layout{}, fmt.Errorf("no header names a column %q", in.Column)
 	case best.evidence == noTable:
-		return layout{}, checkList(list.data)
+		return listLayout(list.data)
 	case best.evidence == ambiguous:
 		return layout{}, &OptionError{
 			Problem: fmt.Sprintf("line %d: the %q in %.80q may end the URL or be part of it", best.data[0].line, best.separator, trim(best.data[0].text)),
@@ -67,7 +68,7 @@ func (l *layout) chooseColumn(links []int, wanted string) error {
 	var choices, asides []int
 	for i, name := range l.names {
 		// An "address" column may hold streets.
-		if n := nameRank(name, wanted); n < rank && (n == 0 || links[i] > 0 || most == 0) {
+		if n := nameRank(name, wanted); n < rank && (n <= urlRank || links[i] > 0 || most == 0) {
 			l.urlColumn, rank = i, n
 		}
 		if 2*links[i] >= most && isAside(name) {
@@ -100,6 +101,7 @@ type sample struct {
 	data      []row // the rows that hold a link
 	links     []int // how many each column holds
 	width     int   // the commonest among data
+	quoted    bool  // whether a row of a .csv file ends in a quoted cell
 	evidence  evidence
 }
 
@@ -116,8 +118,14 @@ func newSample(in *input, separator string) sample {
 			if widths[n]++; widths[n] > widths[s.width] {
 				s.width = n
 			}
-		case len(s.data) == 0, len(s.data) == 1 && n > 1 && bestRank(next.cells, in.Column) == 0: // below a title that holds a link
+		case len(s.data) == 0, len(s.data) == 1 && n > 1 && bestRank(next.cells, in.Column) <= urlRank: // below a title that holds a link
 			above = append(above, next)
+		}
+	}
+	for _, r := range s.data {
+		// Only a table's writer quotes a last cell, so the rows that have fewer cells are short ones.
+		if in.extension() == ".csv" && strings.HasSuffix(trim(r.text), separator+`"`+r.cells[len(r.cells)-1]+`"`) {
+			s.width, s.quoted = max(s.width, len(r.cells)), true
 		}
 	}
 	s.findHeader(above, in.Column)
@@ -169,7 +177,7 @@ func (s *sample) weigh(in *input) evidence {
 		return found
 	case s.width < 2:
 		return noTable
-	case in.Format != "" || in.Column != "" || s.links[0] < slices.Max(s.links):
+	case in.Format != "" || in.Column != "" || s.quoted || s.links[0] < slices.Max(s.links):
 		return found
 	}
 
@@ -185,13 +193,15 @@ func (s *sample) weigh(in *input) evidence {
 		isProse := strings.ContainsFunc(strings.Join(r.cells[1:], ""), func(c rune) bool { return c == ' ' || c > unicode.MaxASCII })
 		return isProse || filledWidth(r.cells) == 1 || !isLink(r.text)
 	})
-	// A site or two may put the same number of commas in all their URLs; five do not.
-	sites := map[string]bool{}
+	// One site may put the same number of commas in all its URLs. A few may too, and then cutting
+	// there makes links alike or leaves the end of a URL; five do not.
+	sites, links := map[string]bool{}, map[string]bool{}
 	for _, r := range s.data {
-		sites[hostOf(r.cells[0])] = true
+		sites[hostOf(r.cells[0])], links[r.cells[0]] = true, true
 	}
+	cutsWell := len(links) == len(s.data) && !inQuery && !mostly(func(r row) bool { return urlEnd().MatchString(r.cells[len(r.cells)-1]) })
 	switch namedCSV := in.extension() == ".csv"; {
-	case likely && !inQuery || namedCSV && (likely || noURLs || even && len(sites) >= 5):
+	case likely && !inQuery || namedCSV && (likely || noURLs || even && (len(sites) >= 5 || len(sites) > 1 && cutsWell)):
 		return found
 	case likely || namedCSV || even && (noURLs || len(sites) > 1 && len(s.data) >= 10):
 		return ambiguous

@@ -37,7 +37,7 @@ func feedRecord(item *element) Record {
 			tags = append(tags, cmp.Or(e.attribute("term"), e.text))
 		}
 	}
-	r := Record{Line: item.line, URL: cmp.Or(link, page, alternate, permalink, item.attribute("about"))}
+	r := Record{Line: item.line, URL: cmp.Or(link, page, alternate, permalink, item.attribute("about"), enclosure)}
 	if r.URL == "" {
 		r.URL, r.Fault = title, "no link"
 	}

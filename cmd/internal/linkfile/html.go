@@ -18,7 +18,7 @@ var keptAttributes = []string{"add_date", "time_added", "last_modified", "last_v
 
 var (
 	bookmarkMarks = lazyRegexp(`(?i)<!doctype netscape|<dt><a href|<title>(pocket|instapaper:) export`)
-	ampersand     = lazyRegexp(`&(#?\w+;)?`)
+	reference     = lazyRegexp(`&amp;(#?\w+;)`)
 )
 
 func isBookmarkHTML(head string) bool { return bookmarkMarks().MatchString(head) }
@@ -43,9 +43,12 @@ func readHTML(in *input, text io.Reader) error {
 // scanHTML reads text whose first line has the given number.
 func scanHTML(text io.Reader, line int, emit func(Record) error) error {
 	b := bookmarks{emit: emit}
-	tokens := html.NewTokenizer(text)
-	tokens.SetMaxBuf(maxValue)
+	g := gauge{r: text}
+	tokens := html.NewTokenizer(&g)
 	for {
+		next := tokens.Buffered()
+		g.used = 0
+		g.startToken(len(next) < 2 || next[0] == '<' && next[1] != '!')
 		kind, start := tokens.Next(), line
 		line += countLines(tokens.Raw())
 		// A comment between bookmarks may hide some on purpose. One that a title opens, or a broken tag, does not.
@@ -67,9 +70,9 @@ func scanHTML(text io.Reader, line int, emit func(Record) error) error {
 			if b.text != nil {
 				tokens.NextIsNotRawText()
 			}
-			err = b.open(currentTag(tokens), start)
+			err = b.open(tokens, start)
 		case html.EndTagToken:
-			err = b.close(tokens.Token().DataAtom)
+			err = b.close(tagOf(tokens))
 		}
 		if err != nil {
 			return err
@@ -82,11 +85,8 @@ func holdsBookmark(token []byte) bool {
 }
 
 func (b *bookmarks) finish(tokens *html.Tokenizer, line int) error {
-	switch err := tokens.Err(); {
-	case errors.Is(err, html.ErrBufferExceeded):
-		return fmt.Errorf("line %d: a tag or text is %w", line, errTooLong)
-	case !errors.Is(err, io.EOF):
-		return err
+	if err := tokens.Err(); !errors.Is(err, io.EOF) {
+		return atLimit(line, err)
 	}
 	if err := b.flush(); err != nil || len(tokens.Raw()) == 0 {
 		return err
@@ -94,26 +94,16 @@ func (b *bookmarks) finish(tokens *html.Tokenizer, line int) error {
 	return b.emit(Record{Line: line, URL: string(tokens.Raw()), Fault: "the file ends inside a tag"})
 }
 
-// currentTag parses the current tag. Browsers export & unescaped, and HTML would read
-// the "&copy" of "&copy_id=1" as ©, so only references with a semicolon count.
-func currentTag(tokens *html.Tokenizer) html.Token {
-	if raw := tokens.Raw(); bytes.IndexByte(raw, '&') >= 0 {
-		tokens = html.NewTokenizer(bytes.NewReader(ampersand().ReplaceAllFunc(raw, func(ref []byte) []byte {
-			if len(ref) == 1 {
-				return []byte("&amp;")
-			}
-			return ref
-		})))
-		tokens.Next()
-	}
-	return tokens.Token()
+func tagOf(tokens *html.Tokenizer) atom.Atom {
+	name, _ := tokens.TagName()
+	return atom.Lookup(name)
 }
 
-func (b *bookmarks) open(tag html.Token, line int) (err error) {
-	switch tag.DataAtom {
+func (b *bookmarks) open(tokens *html.Tokenizer, line int) (err error) {
+	switch tagOf(tokens) {
 	case atom.A:
 		err = b.flush()
-		b.startLink(tag.Attr, line)
+		b.startLink(tokens, line)
 	case atom.Dd:
 		b.text = &b.note
 	case atom.H3:
@@ -140,13 +130,21 @@ func (b *bookmarks) close(tag atom.Atom) (err error) {
 	return err
 }
 
-func (b *bookmarks) startLink(attributes []html.Attribute, line int) {
+func (b *bookmarks) startLink(tokens *html.Tokenizer, line int) {
+	// Browsers export & unescaped, and HTML would read the "&copy" of "&copy_id=1" as ©, so only references with a semicolon count.
+	if raw := tokens.Raw(); bytes.IndexByte(raw, '&') >= 0 {
+		escaped := reference().ReplaceAll(bytes.ReplaceAll(raw, []byte("&"), []byte("&amp;")), []byte("&$1"))
+		tokens = html.NewTokenizer(bytes.NewReader(escaped))
+		tokens.Next()
+	}
 	link := Record{Line: line, Fields: []Field{{Name: "title"}}}
-	for _, a := range attributes {
-		if a.Key == "href" {
-			link.URL, b.link, b.text = trim(a.Val), &link, &b.title
-		} else if slices.Contains(keptAttributes, a.Key) {
-			link.Fields = append(link.Fields, Field{a.Key, a.Val})
+	for more := true; more; {
+		var name, value []byte
+		name, value, more = tokens.TagAttr()
+		if string(name) == "href" {
+			link.URL, b.link, b.text = trim(string(value)), &link, &b.title
+		} else if i := slices.Index(keptAttributes, string(name)); i >= 0 {
+			link.Fields = append(link.Fields, Field{keptAttributes[i], string(value)})
 		}
 	}
 }

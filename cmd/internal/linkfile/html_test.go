@@ -24,6 +24,8 @@ func TestBookmarks(t *testing.T) {
 		{name: "a bookmark in a comment", text: `<DL><!-- <DT><A HREF="https://a.com/1">A</A> --><DT><A HREF="https://a.com/2">B</A>`, want: `1 https://a.com/2 title="B"`},
 		{name: "a page with no link", text: "<html><p>Nothing", want: "error: no links found, reading it as HTML"},
 		{name: "folders too deep", text: strings.Repeat("<DL>", 300), want: "error: folders are nested more than 256 deep"},
+		{name: "a large icon", text: `<a href="a.com" icon="` + strings.Repeat("x", 8<<20) + `">`, want: `1 a.com title=""`},
+		{name: "too many attributes", text: "<html><a " + strings.Repeat("b ", 2*maxBreaks) + ">", want: "error: line 1: a tag has more than"},
 		{name: "a long folder", text: "<DL><H3>" + strings.Repeat("x", 2000) + "</H3><DL>", want: "error: longer than 1024 bytes"},
 	})
 }

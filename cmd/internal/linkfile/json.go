@@ -21,17 +21,20 @@ type jsonDialect struct {
 }
 
 var jsonDialects = []jsonDialect{
-	{"Chrome bookmarks", "children[].url", lazyRegexp(`"roots"\s*:\s*\{\s*"bookmark_bar"`)},
-	{"Firefox bookmarks", "children[].uri", lazyRegexp(`"type"\s*:\s*"text\\?/x-moz-place-container"`)},
-	{"JSON Feed", ".items[].url", lazyRegexp(`"version"\s*:\s*"https?:[\\/]+jsonfeed\.org`)},
+	{"Chrome bookmarks", "children[].url", lazyRegexp(`^\s*\{(?s:.*)"roots"\s*:\s*\{\s*"bookmark_bar"`)},
+	{"Firefox bookmarks", "children[].uri", lazyRegexp(`^\s*\{(?s:.*)"type"\s*:\s*"text\\?/x-moz-place-container"`)},
+	{"JSON Feed", ".items[].url", lazyRegexp(`^\s*\{(?s:.*)"version"\s*:\s*"https?:[\\/]+jsonfeed\.org`)},
 	{"HAR", ".log.entries[].request.url", lazyRegexp(`^\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|pages|entries)"`)},
+	{"Google Reader JSON", "alternate[].href", lazyRegexp(`"alternate"\s*:\s*\[\s*\{[^}]*"href"(?s:.*)"streamId"|"streamId"(?s:.*)"alternate"\s*:\s*\[`)},
+	{"Google Takeout activity", ".[].titleUrl", lazyRegexp(`^\s*\[\s*\{\s*"header"\s*:(?s:.*)"(titleUrl|locationInfos)"`)},
+	{"a Mastodon outbox", ".orderedItems[].object.url", lazyRegexp(`"id"\s*:\s*"outbox\.json"`)},
 }
 
 // readJSON surveys the whole text, chooses the places of the links, and then reads the entries.
 func readJSON(in *input, text io.Reader) error {
 	column := in.Column
 	for _, d := range jsonDialects {
-		if in.format.name == "json" && strings.HasPrefix(trim(in.head), "{") && d.marks().MatchString(in.head) {
+		if in.format.name == "json" && d.marks().MatchString(in.head) {
 			in.source.Format, column = d.title, cmp.Or(column, d.column)
 			break
 		}

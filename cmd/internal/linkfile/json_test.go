@@ -59,6 +59,7 @@ func TestJSONRule(t *testing.T) {
 		{name: "a folder of other fields is counted", text: `[{"url":"a.com/1"},{"children":[{"page":"https://a.com/2"}]}]`, want: "1 a.com/1\n1 ! an entry with no link"},
 		{name: "a list inside pictures", text: `[{"thumbnails":{"sizes":[{"url":"i.com/1"}]}}]`, want: "error: of pictures, people or the like"},
 		{name: "by name", text: `{"One":"a.com/1","Two":"a.com/2"}`, want: "1 a.com/1\n1 a.com/2"},
+		{name: "by name, at two levels", text: `{"One":"a.com/1","Folder":{"Two":"a.com/2","Three":"a.com/3"}}`, want: severalPlaces},
 		{name: "two objects are no ids", text: `[{"post":{"url":"a.com/1"},"feed":{"url":"a.com/2"}}]`, want: severalPlaces},
 		{name: "an entry's outgoing links", text: `[{"url":"a.com/1","out":["a.com/2"]}]`, want: `1 a.com/1 out="[\"a.com/2\"]"`},
 		{name: "an entry's pictures", text: `[{"link":"a.com/1","media":[{"link":"i.com/2"}]}]`, want: `1 a.com/1 media="[{\"link\":\"i.com/2\"}]"`},
@@ -69,9 +70,28 @@ func TestJSONRule(t *testing.T) {
 		{name: "a host is a mere name", text: `[{"name":"b.com","page":"https://a.com/2"}]`, want: "1 https://a.com/2 name=\"b.com\""},
 		{name: "two links", text: `[{"a":"https://a.com/1","b":"https://b.com/1"}]`, want: severalPlaces},
 		{name: "chosen", opts: Options{Column: "b"}, text: `[{"url":"https://a.com/1","b":"https://b.com/1"}]`, want: `1 https://b.com/1 url="https://a.com/1"`},
-		{name: "chosen wrongly", opts: Options{Column: "c"}, text: `[{"url":"a.com/1"}]`, want: "error: no links at c [Column] .[].url"},
+		{name: "chosen wrongly", opts: Options{Column: "c"}, text: `[{"url":"a.com/1"}]`, want: "error: no links found at c [Column] .[].url"},
 		{name: "no links", text: `{"error":"denied"}`, want: "error: no links found"},
 	})
+}
+
+func TestJSONExports(t *testing.T) {
+	const video = `{"formats":[{"url":"v.com/1","fragments":[{"url":"v.com/2"}]}],"requested_downloads":[{"url":"v.com/1"}],` +
+		`"automatic_captions":{"en":[{"url":"v.com/3"}]},"url":"v.com/1","webpage_url":"a.com/1"}`
+	for name, text := range map[string]string{
+		"a video of yt-dlp": video,
+		"its playlist":      `{"entries":[` + video + `],"webpage_url":"a.com/list"}`,
+		"Pocket":            `{"list":{"7":{"given_url":"a.com/1","resolved_url":"https://b.com/1"}}}`,
+		"Google Reader":     `{"items":[{"canonical":[{"href":"a.com/1"}],"alternate":[{"href":"a.com/1"}],"origin":{"streamId":"feed/1","htmlUrl":"https://a.com/"}}]}`,
+		"Takeout":           `[{"header":"Maps","titleUrl":"a.com/1","locationInfos":[{"url":"b.com/1"}]}]`,
+		"Mastodon":          `{"id":"outbox.json","orderedItems":[{"actor":"https://a.com/ann","object":{"url":"a.com/1"}}]}`,
+	} {
+		var links []string
+		_, err := Read(strings.NewReader(text), "", Options{}, func(r Record) error { links = append(links, r.URL); return nil })
+		if got := strings.Join(links, " "); err != nil || got != "a.com/1" {
+			t.Errorf("%s: got %q and %v", name, got, err)
+		}
+	}
 }
 
 func TestBrokenJSON(t *testing.T) {

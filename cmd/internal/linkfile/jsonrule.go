@@ -63,13 +63,16 @@ func choosePlaces(root *node, column string) (read, leftOut string, err error) {
 	listed := prefer(candidates, func(p place) bool { return p.entry > 0 || !isOneDocument })
 	mayBeEntry := slices.ContainsFunc(candidates, func(p place) bool { return p.entry == 0 && p.depth() == 1 && p.isUsual() })
 	chosen, settled := chooseAmong(listed, column != "")
+	// Links under names, as in {"Home":"https://a.com/"}, are no more entries in one object than in another.
+	isNamed := func(p place) bool { return p.entry > 0 && p.depth() == 0 && p.nodes[p.entry-1].byID }
+	settled = settled && (len(listed) == len(candidates) || column != "" || !slices.ContainsFunc(chosen, isNamed))
 	switch {
 	case len(all) == 0:
 		return "", "", nil
 	case len(chosen) == 0 && column != "":
-		return "", "", placesError("the JSON has no links at "+column, all)
+		return "", "", fmt.Errorf("%w at %w", errNoLinks, placesError(column, all))
 	case len(chosen) == 0:
-		return "", "", placesError("the only links in the JSON are of pictures, people or the like", all)
+		return "", "", fmt.Errorf("%w but %w", errNoLinks, placesError("those of pictures, people or the like", all))
 	case !settled || mayBeEntry && !chosen[0].isUsual():
 		return "", "", placesError("the JSON has links at more than one place", candidates)
 	}

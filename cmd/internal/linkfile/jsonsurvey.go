@@ -181,7 +181,7 @@ func (s *survey) scalar(name string, at func() *node) (isFullLink bool, err erro
 		return false, nil
 	}
 	text := unquoteJSON(raw)
-	if rank == unusual && !isLink(text) || rank > 0 && rank < unusual && !hasKey(text) {
+	if rank == unusual && !isLink(text) || rank > urlRank && rank < unusual && !hasKey(text) {
 		return false, nil
 	}
 	n := at()

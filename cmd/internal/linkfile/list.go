@@ -4,67 +4,100 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 )
 
-// titleMark is what OneTab puts between a link and its title.
-const titleMark = " | "
+func readList(in *input, text io.Reader) error {
+	return layout{titled: in.Format == "titled"}.readList(in, text)
+}
 
-func readList(in *input, text io.Reader) error { return readListBelow(in, text, 0) }
-
-// readListBelow reads one URL a line, passing over a one-word header.
-func readListBelow(in *input, text io.Reader, headerLine int) error {
+// readList reads one URL a line, passing over a one-word header.
+func (l layout) readList(in *input, text io.Reader) error {
 	lines := in.lines(text)
 	return lines.each(func(line string) error {
 		r := Record{Line: lines.number, URL: unquote(trim(line))}
+		link, words, kind := cutWords(r.URL)
 		switch {
 		case len(line) > maxValue:
 			r.Fault = errTooLong.Error()
-		case r.Line == headerLine || strings.TrimSpace(r.URL) == "":
+		case r.Line == l.headerLine || strings.TrimSpace(r.URL) == "":
 			return nil
-		case in.Format == "titled":
-			if i := strings.IndexFunc(r.URL, unicode.IsSpace); i >= 0 {
-				r.URL, r.Fields = r.URL[:i], []Field{{"title", trim(strings.TrimPrefix(r.URL[i:], titleMark))}}
-			}
+		case l.titled && words != "" && (kind != noWords || in.Format != "") && !strings.Contains(r.URL, "\r"):
+			r.URL, r.Fields = link, []Field{{"title", words}}
 		case strings.Contains(r.URL, "\t") || strings.Contains(r.URL, "\r") || strings.Contains(r.URL, "\n"):
 			// A URL parser drops these, and would glue a title or a second link on.
 			r.Fault = "a tab or a stray line end in a list of one URL a line"
-		case in.Format == "lines" || !strings.Contains(spaced(r.URL), " "):
-		case hasTitleMark(r.URL):
-			link, title, _ := strings.Cut(spaced(r.URL)+" ", titleMark)
-			r.URL, r.Fields = trim(link), []Field{{columnName(1), trim(title)}}
-		case hasWordsAfterLink(line):
+		case in.Format == "lines":
+		case kind == oneTabTitle:
+			r.URL, r.Fields = link, []Field{{columnName(1), words}}
+		case kind == plainTitle:
+			r.URL, r.Fields = link, []Field{{"title", words}}
+		case kind == doubtfulWords && trim(line)[0] != '"':
 			r.Fault = "a space may end the URL or be part of it"
 		}
 		return in.emit(r)
 	})
 }
 
-// spaced trims a line, and turns no-break and ideographic spaces into plain ones.
-func spaced(line string) string {
-	return trim(strings.ReplaceAll(strings.ReplaceAll(line, "\u00a0", " "), "\u3000", " "))
-}
+// wordsKind is what follows the first space after a link.
+type wordsKind int
 
-func hasTitleMark(line string) bool {
-	link, _, found := strings.Cut(spaced(line)+" ", titleMark)
-	return found && hasKey(link) && !hasWordsAfterLink(link)
-}
+const (
+	noWords       wordsKind = iota
+	restOfURL               // "https://a.com/My notes.pdf"
+	doubtfulWords           // "https://a.com/New York"
+	plainTitle              // "https://a.com/ Home"
+	oneTabTitle             // "https://a.com/1 | One"
+)
 
-// moreURL is what follows a space that is a URL's own: the end of a file's name, or a parameter.
-var moreURL = lazyRegexp(`(?i)\.(pdf|s?html?|php|aspx?|jpe?g|png|gif|svg|docx?|pptx?|xlsx?|txt|ps|zip|mp[34]|swf)([?#]|$)|[?&]\w+=|&quot;$`)
+var (
+	// urlEnd matches the end of a file's name, or a parameter.
+	urlEnd = lazyRegexp(`(?i)\.(pdf|s?html?|php|aspx?|jpe?g|png|gif|svg|docx?|pptx?|xlsx?|txt|ps|zip|mp[34]|swf|xml|rss|atom)([?#]|$)|[?&]\w+=|&quot;$`)
+	// wholeURL matches a URL that ends with its host, a slash or the name of a page or feed.
+	wholeURL = lazyRegexp(`^\w+://([^/?]+|[^?]*(/|\.(html?|php|pdf|xml|rss|atom)))$`)
+)
 
-// hasWordsAfterLink reports whether a line looks like a link and then a title, a number or another link.
-func hasWordsAfterLink(line string) bool {
-	link, rest, found := strings.Cut(spaced(line), " ")
-	return found && isLink(link) && (strings.Contains(rest, "://") || !moreURL().MatchString(rest))
-}
-
-// checkList stops at a list in which most lines would be skipped for the words after their links.
-func checkList(rows []row) error {
-	if share(rows, func(r row) bool { return hasWordsAfterLink(r.text) && !hasTitleMark(r.text) }) <= 0.5 {
-		return nil
+// cutWords cuts a line after its link.
+func cutWords(line string) (link, words string, kind wordsKind) {
+	for _, space := range []string{"\t", "\u00a0", "\u3000"} {
+		line = strings.ReplaceAll(line, space, " ")
 	}
-	return &OptionError{
+	if !strings.Contains(line, " ") {
+		return line, "", noWords
+	}
+	if link, title, found := strings.Cut(line+" ", " | "); found && hasKey(link) {
+		if _, _, kind := cutWords(trim(link)); kind <= restOfURL {
+			return trim(link), trim(title), oneTabTitle
+		}
+	}
+	switch link, words, _ = strings.Cut(line, " "); {
+	case trim(words) == "" || !isLink(link):
+		kind = noWords
+	case strings.Contains(words, "://"):
+		kind = doubtfulWords
+	case wholeURL().MatchString(link) || strings.HasPrefix(trim(words), "# "):
+		kind = plainTitle
+	case urlEnd().MatchString(words):
+		kind = restOfURL
+	default:
+		kind = doubtfulWords
+	}
+	return link, trim(words), kind
+}
+
+func hasWords(kind wordsKind) func(row) bool {
+	return func(r row) bool {
+		_, _, found := cutWords(trim(r.text))
+		return found == kind
+	}
+}
+
+// listLayout decides on a list in which most lines have words after their links: titles, if many plainly are.
+func listLayout(rows []row) (layout, error) {
+	plain, doubtful := share(rows, hasWords(plainTitle)), share(rows, hasWords(doubtfulWords))
+	if titled := plain+doubtful > 0.5; !titled || 3*plain >= doubtful {
+		return layout{titled: titled}, nil
+	}
+	return layout{}, &OptionError{
 		Problem: fmt.Sprintf("in lines such as %.80q, a space may end the URL or be part of it", trim(rows[len(rows)/2].text)),
 		Option:  "Format", Values: []string{"titled", "lines"},
 	}

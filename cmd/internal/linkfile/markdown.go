@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"iter"
+	"sort"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -31,8 +31,8 @@ type markdown struct {
 	marks     int    // in part
 	fence     string // of the code block that is open at its end
 	cutInList bool   // whether it began in a nested list, whose indented lines would now read as code
-	counted   int    // an offset in it
-	line      int    // the number of the line at counted
+	line      int    // the number of its first line
+	lineEnds  []int  // the offset of each line's end
 }
 
 // readMarkdown reads links, and bare URLs, outside code. It passes over pictures and links within the page.
@@ -57,7 +57,8 @@ func (m *markdown) addLine(line string, number int) error {
 		if err := m.readPart(); err != nil {
 			return err
 		}
-		m.part, m.line, m.counted, m.marks, m.cutInList = append(m.part[:0], m.fence+"\n"...), number-1, 0, 0, true
+		m.part, m.lineEnds = append(m.part[:0], m.fence+"\n"...), []int{len(m.fence)}
+		m.line, m.marks, m.cutInList = number-1, 0, true
 	}
 	m.cutInList = m.cutInList && !isFlush
 	if m.cutInList {
@@ -69,6 +70,7 @@ func (m *markdown) addLine(line string, number int) error {
 		m.fence = ""
 	}
 	m.part, m.marks = append(append(m.part, line...), '\n'), m.marks+marks
+	m.lineEnds = append(m.lineEnds, len(m.part)-1)
 	return nil
 }
 
@@ -154,13 +156,7 @@ func (m *markdown) emitRecord(r Record) error {
 }
 
 func (m *markdown) lineAt(offset int) int {
-	switch {
-	case offset > m.counted:
-		m.line, m.counted = m.line+countLines(m.part[m.counted:offset]), offset
-	case offset >= 0:
-		m.line, m.counted = m.line-countLines(m.part[offset:m.counted]), offset
-	}
-	return m.line
+	return m.line + sort.SearchInts(m.lineEnds, offset)
 }
 
 // text is what a reader sees of a node.
@@ -180,42 +176,4 @@ func (m *markdown) text(node ast.Node) string {
 
 func unescape(text []byte) string {
 	return string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(text))))
-}
-
-var (
-	linkStart = lazyRegexp(`(?i)(https?|ftp)://|\bwww\.`)
-	linkEnds  = " \t\n<>\"`\u00a0\u3000“”、。，；！？（）「」"
-)
-
-// bareLinks yields the URLs that start in source[from:to], less the punctuation after them. goldmark's own
-// search cuts a URL at a final underscore or a letter beyond ASCII, and misses one after a colon or bracket.
-func bareLinks(source []byte, from, to int, emphasised bool) iter.Seq2[int, []byte] {
-	return func(yield func(int, []byte) bool) {
-		for from < to {
-			match := linkStart().FindIndex(source[from:to])
-			if match == nil {
-				return
-			}
-			start, ends, marks := from+match[0], linkEnds, ".,:;!?*~'"
-			if before := bytes.TrimRight(source[:start], " "); bytes.HasSuffix(before, []byte("|")) {
-				ends += "|" // a table's cell
-			}
-			if emphasised {
-				marks += "_"
-			}
-			link := source[start : start+bytes.IndexAny(source[start:], ends)] // each line has its end
-			for {
-				link = bytes.TrimRight(link, marks)
-				last := link[len(link)-1:]
-				if i := strings.Index(")]", string(last)); i < 0 || bytes.Count(link, last) <= bytes.Count(link, []byte{"(["[i]}) {
-					break
-				}
-				link = link[:len(link)-1]
-			}
-			from = start + len(link)
-			if !yield(start, link) {
-				return
-			}
-		}
-	}
 }

@@ -10,10 +10,13 @@ import (
 )
 
 // usualNames are the names of the column or field that holds the link, surest first.
-var usualNames = []string{"url", "link", "href", "uri", "address", "website"}
+// yt-dlp has the page in webpage_url and its stream in url; Pocket has given_url beside resolved_url.
+var usualNames = []string{"webpage_url", "url", "link", "href", "uri", "address", "website", "given_url"}
 
-// unusual is the rank of every other name.
-const unusual = 1 << 10
+const (
+	urlRank = 1       // up to which any text counts as a link
+	unusual = 1 << 10 // the rank of every other name
+)
 
 // nameRank says how surely name is that of the link: the lower, the surer.
 // When the user wants a certain column, only that one has a rank.
@@ -31,8 +34,8 @@ func nameRank(name, wanted string) int {
 
 // asideNames are those of columns and fields whose links only describe an entry: its title, notes, tags, people, pictures and files.
 var asideNames = lazyRegexp(`(?i)^((sub)?title|description|highlight|annotation|comment|tag|label|mention|entitie|user|owner|assignee` +
-	`|image|picture|photo|preview|media|asset|format|@context|_link)s?$` +
-	`|thumb|avatar|emoji|enclosure|attachment|(^|[\W_])((fav)?icon|cover|logo|author)`)
+	`|image|picture|photo|preview|media|asset|format|fragment|@context|_link)s?$|^requested_(format|download|subtitle)s$` +
+	`|thumb|avatar|emoji|enclosure|attachment|caption|(^|[\W_])((fav)?icon|cover|logo|author)`)
 
 func isAside(name string) bool { return asideNames().MatchString(name) }
 

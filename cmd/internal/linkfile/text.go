@@ -139,23 +139,6 @@ func (u *utf8Reader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// gauge keeps a decoder from buffering a value of any size: it fails once maxValue bytes have passed since used was last zeroed.
-type gauge struct {
-	r           io.Reader
-	used, lines int
-}
-
-func (g *gauge) Read(p []byte) (int, error) {
-	const step = 8 << 10 // how far the decoder may get ahead of its value
-	if g.used > maxValue+step {
-		return 0, fmt.Errorf("a value is %w", errTooLong)
-	}
-	n, err := g.r.Read(p[:min(len(p), step)])
-	g.used += n
-	g.lines += countLines(p[:n])
-	return n, err
-}
-
 // trim cuts the padding around a line or cell. A byte-order mark counts, since joining files leaves theirs in the middle.
 func trim(text string) string {
 	return strings.Trim(strings.TrimPrefix(text, "\ufeff"), " \t\r\n")
