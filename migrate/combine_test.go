@@ -78,3 +78,9 @@ func TestFullTextFollowsCombinedValues(t *testing.T) {
 		db.expect("SELECT rowid FROM words('X')", "2")
 	}
 }
+
+func TestCombiningLeavesNoOrphan(t *testing.T) {
+	db := newDatabase(t, pages+`CREATE TABLE folders (id INTEGER PRIMARY KEY); INSERT INTO folders VALUES (1);
+		ALTER TABLE links ADD folder REFERENCES folders; UPDATE links SET folder = 1`)
+	db.asks(migrate.Key{Table: "links", Keep: "first", Combine: map[string]migrate.Rule{"folder": migrate.Sum}}, "outcome")
+}

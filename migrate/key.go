@@ -63,7 +63,8 @@ type Key struct {
 	// Across names columns, such as an owner's, whose values may differ among duplicates.
 	Across []string
 	// Refs names references to Table that have no foreign key: "table.column", or "table.column=parent_column"
-	// for one that does not hold the primary key. Either can end in WHERE and a condition on that table's rows.
+	// for one that does not hold the primary key, or "table.column,column" for a key of several columns.
+	// Each can end in WHERE and a condition on that table's rows.
 	// The key's record remembers them.
 	Refs []string
 	// NotRefs names what the review should not take for a reference: "table.column", a whole "table", or "*" for all.

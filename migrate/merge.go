@@ -35,7 +35,7 @@ func (j *job) merge() error {
 	return j.finishMerge()
 }
 
-// prepareKeys makes the keys that the table has fit to be written.
+// prepareKeys renews the table's stale keys, whose guards would stop a merge's updates.
 func (j *job) prepareKeys() error {
 	if j.newer() {
 		return fmt.Errorf("table %s was keyed by a newer release of canonurl; use that one", j.key.Table)
@@ -43,7 +43,7 @@ func (j *job) prepareKeys() error {
 	return j.renewIf(func(k foundKey) bool { return k.present && (k.record.Version != j.version || j.key.Rescan) })
 }
 
-// renewIf renews the table's keys if one needs it, and leaves the report to the merge.
+// renewIf renews the table's keys if needed reports true for one. It does not change j.report.
 func (j *job) renewIf(needed func(foundKey) bool) error {
 	if !slices.ContainsFunc(j.keys, needed) && !j.hasUnknownKeys() {
 		return nil
@@ -56,7 +56,8 @@ func (j *job) renewIf(needed func(foundKey) bool) error {
 	return j.renew()
 }
 
-// finishMerge gives its key to a held row whose twin has gone.
+// finishMerge renews keys with held rows. Those are duplicates that an upgrade left without a key, and the merge may
+// have removed the rows that had it.
 func (j *job) finishMerge() error {
 	if j.report.Duplicates == 0 {
 		return nil
@@ -80,8 +81,9 @@ func (j *job) mergePairs(keyID int64, pairs merge.Pairs) error {
 	return err
 }
 
-// mergeFound merges what find returns, and again while that makes new duplicates. With questions
-// open or no keep policy it still goes through with it, to learn the rest, and then fails.
+// mergeFound merges the pairs that find returns, and repeats while that makes new duplicates. With open questions or no
+// keep policy it still runs the merge, to find all further questions, and then returns an error so that the transaction
+// is rolled back.
 func (j *job) mergeFound(keyID int64, willCopy bool, find func() (merge.Pairs, error)) (omit string, err error) {
 	j.report.Questions = j.scopeQuestions()
 	plan, err := j.newPlan()
@@ -221,7 +223,7 @@ func (j *job) mayResistUndo(refs schema.References) (doubtful bool, err error) {
 	return doubtful, nil
 }
 
-// addMerge takes the counts so far, and adds those of one more round of values.
+// addMerge sets the report's changes to the totals so far, and adds one round's values to it.
 func (r *Report) addMerge(changes []journal.Change, values []merge.Values) {
 	r.Changes = nil
 	for _, c := range changes {

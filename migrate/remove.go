@@ -33,8 +33,8 @@ func (j *job) remove() error {
 	return j.rewrite("", rebuild.WithoutColumn(j.table.SQL, j.old.KeyColumn), nil, func() error { return nil })
 }
 
-// findUser names something that reads the key's column, or returns "". Compiling does not find
-// them all, since SQLite takes a quoted name that is no column for a string.
+// findUser names an index, view or trigger that reads the key's column, or returns "". Dropping the column and compiling
+// them would not find all, since SQLite reads a double-quoted name as a string if no column has it.
 func (j *job) findUser() string {
 	t, column := j.table, j.old.KeyColumn
 	for _, ref := range j.schema.ForeignKeys().To(t) {

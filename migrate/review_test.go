@@ -266,3 +266,20 @@ func TestBadOptions(t *testing.T) {
 		db.refuses(key, want)
 	}
 }
+
+// A merge skips foreign_key_check where all children hold a rowid, so here that check is run afterwards.
+func TestEverySpellingOfARowidFollowsItsRow(t *testing.T) {
+	for _, column := range []string{"link", "link TEXT", "link REAL", "link INT", "link BLOB", "link TEXT COLLATE RTRIM", "link UNIQUE", "link TEXT PRIMARY KEY"} {
+		t.Run(column, func(t *testing.T) {
+			db := newDatabase(t, pages+"CREATE TABLE notes ("+column+` REFERENCES links);
+				INSERT OR IGNORE INTO notes VALUES (1), (3), (3.0), ('3'), ('03'), ('3.0'), (' 3 '), ('+3'), ('3e0')`)
+			before := db.dump()
+			for _, merge := range []func(database, migrate.Key) migrate.Report{database.merge, database.apply} {
+				merge(db, keepFirst)
+				db.expect("PRAGMA foreign_key_check", "")
+				db.undo(plain)
+				db.expectDump(before)
+			}
+		})
+	}
+}

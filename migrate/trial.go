@@ -75,7 +75,7 @@ func (j *job) trialCopy(pairs merge.Pairs) (c trialCopy, err error) {
 	for _, name := range slices.Clone(c.tables) {
 		texts = append(texts, j.readWith(name, refs)...)
 	}
-	// Whatever these texts name is read too, and so is what the views among that name.
+	// Copy every table that these texts mention, and follow views and full-text tables to the tables that they read.
 	for i := 0; i < len(texts); i++ {
 		tokens := sqltext.Scan(texts[i])
 		for _, o := range j.schema.Objects {
@@ -143,8 +143,8 @@ func (c trialCopy) run(ctx context.Context, db DB, key Key, work func(*job) erro
 	path := filepath.Join(folder, "tables.db")
 	filling := open(path)
 	if errors.Join(txn.Run(ctx, filling, txn.Autocommit, key.Progress, c.fill), filling.Close()) != nil {
-		// No other connection can read a database that is in memory, encrypted or locked
-		// for good, and stale keys only survive a copy that does not compute them.
+		// The partial copy fails if the database is in memory, encrypted or exclusively locked, or has stale keys, which
+		// inserting would compute afresh. Copy the whole file instead.
 		path = filepath.Join(folder, "whole.db")
 		if err := transact(ctx, db, txn.Autocommit, key.Progress, func(tx *txn.Tx) error {
 			tx.Stage("copying the database")

@@ -12,7 +12,7 @@ import (
 // A Conflict is a row that undo cannot bring or move back.
 type Conflict struct {
 	Table, ID, URL string
-	// Reason is "" for a move that is only left out because its parent is.
+	// Reason is "" for a child that stays with the survivor only because its old parent cannot come back.
 	Reason      string
 	Step, Entry int64
 }
@@ -109,14 +109,15 @@ func (u *undoer) write(e entry, w write) (rows int64, err error) {
 	return rows, err
 }
 
-// findRejected tries w to see which rows it skips: with the table's triggers, or else with OR IGNORE and without them.
+// findRejected runs w and rolls it back, to list the rows that it fails to write. With byTrigger it looks for rows that
+// triggers skip; without, for rows that break a constraint.
 func (u *undoer) findRejected(e entry, w write, byTrigger bool) (rejected []Conflict, err error) {
 	reason := "'a trigger skips it'"
 	if !byTrigger {
 		reason = "coalesce(" + u.obstacles(e) + "'it would break a constraint', '')"
 	}
 	failure, err := u.tx.Try(func() (bool, error) {
-		// A row that seems done before the statement has another in its place.
+		// If a row looks written before the statement has run, another row has its key.
 		before, err := u.tx.Scratch("blocked", "AS SELECT "+e.id()+" AS entry FROM "+e.From()+" WHERE "+e.rows+" AND "+w.due+" AND "+w.done)
 		if err != nil {
 			return false, err
@@ -138,7 +139,8 @@ func (u *undoer) findRejected(e entry, w write, byTrigger bool) (rejected []Conf
 	return rejected, err
 }
 
-// obstacles lists, with a comma after each, queries that name the row which has the same values in a unique index.
+// obstacles returns one subquery for each unique index, each followed by a comma. Each gives a message that names the
+// row in the way of the row called log, or NULL.
 func (u *undoer) obstacles(e entry) (queries string) {
 	t := e.table
 	for _, index := range t.Indexes {
@@ -190,8 +192,9 @@ func (u *undoer) findOrphans(e entry) error {
 	return u.leaveOut(found)
 }
 
-// findStrays finds what triggers deleted or cleared in a table that is no known child, and that holds the id
-// of a loser which is left out or needs a new id. Back in place, it could seem to belong to another page.
+// findStrays finds rows that triggers deleted or cleared in a table with no known reference, and that hold the id of a
+// loser which is left out or gets a new id. If they came back, they would seem to belong to whichever page has that id
+// now.
 func (u *undoer) findStrays(e entry, entries []entry) error {
 	t, columns := e.table, e.table.Writable()
 	if e.Action == Edited {

@@ -68,7 +68,8 @@ func (e *entry) resolve() error {
 	}
 	for _, name := range e.names {
 		_, exists := e.table.Column(name)
-		// A column that is gone was dropped for all rows, unless a new one may be it under another name.
+		// A column that the table no longer has is taken as dropped. If the table also has a new column, it may have
+		// been renamed.
 		if !exists && !strings.HasPrefix(name, schema.OwnPrefix) && (added || e.Action == Repointed && sqltext.Has(e.names, toPrefix+name)) {
 			return fmt.Errorf("column %s of %s is gone; rename or drop it in %s too", name, e.Table, e.Log)
 		}

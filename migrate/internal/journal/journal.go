@@ -169,7 +169,7 @@ func FollowRename(tx *txn.Tx, sc *schema.Schema, key int64, from, to string) err
 
 // Begin starts a merge.
 func (j *Journal) Begin() (err error) {
-	// Deleted losers must leave no trace in the table's pages, where Forget could not reach it.
+	// Overwrite the losers as they are deleted, so that deleting a row from the archive later erases its content.
 	secure, err := j.tx.Int("PRAGMA main.secure_delete")
 	if err != nil {
 		return err

@@ -133,7 +133,7 @@ func (j *Journal) countArchived(st Step, t *schema.Table, rows int64) (Step, err
 	return st, nil
 }
 
-// checkable returns the references of t that orphaned can follow from a log.
+// checkable returns the references of t that can be checked for orphans from the columns in a log.
 func (j *Journal) checkable(t *schema.Table) schema.References {
 	return slices.DeleteFunc(slices.Clone(j.refs), func(ref schema.Reference) bool {
 		return ref.Child != t || ref.Where != "" || !ref.Parent.UniqueOn(ref.To) || slices.ContainsFunc(ref.From, schema.Column.Generated)
@@ -148,8 +148,8 @@ func orphaned(ref schema.Reference, child schema.Value) string {
 		"match":  schema.Match("parent", ref.To, "=", func(i int, _ schema.Column) string { return child(i, ref.From[i]) })})
 }
 
-// NoteCounters adds to archived rows what their counters say now that their children have
-// left. Undo starts from there, and triggers count the children that it can bring back.
+// NoteCounters stores, beside each archived row, the values of its counters now that its children have moved away. Undo
+// restores these values, and triggers then count only the children that really come back.
 func (j *Journal) NoteCounters(st Step, t *schema.Table) error {
 	counters := j.schema.Counters(t, j.refs)
 	if len(counters) == 0 {
@@ -171,7 +171,8 @@ func identity(t *schema.Table) []schema.Column {
 	return schema.Union(t.ID, t.PrimaryKey)
 }
 
-// sample is an expression for the start of the first values of the row of t called child, references aside.
+// sample returns an expression for a short fingerprint of the row of t called child: the first 20 characters of its
+// first four columns that are neither ids nor references.
 func (j *Journal) sample(t *schema.Table) string {
 	columns := slices.DeleteFunc(schema.Without(t.Writable(), t.ID), func(c schema.Column) bool { return len(j.refs.Through(t, c.Name)) > 0 })
 	if columns = columns[:min(len(columns), 4)]; len(columns) == 0 {
@@ -226,7 +227,7 @@ func (j *Journal) EndMoves(st Step, rows int64) error {
 	return j.Record(st)
 }
 
-// Update returns the statement that gives the rows of a table of moves the values is. It finds them by the values was.
+// Update returns the statement that changes the rows in a table of moves from the values was to the values is.
 func (st Step) Update(or string, t *schema.Table, moved []schema.Column, was, is schema.Value) string {
 	return sqltext.Fill("UPDATE {or} {table} AS child SET {assign} FROM {log} WHERE {rows} AND {match}", sqltext.With{
 		"or": or, "table": t.Ref(), "assign": schema.Assign(moved, is), "log": st.From(), "rows": st.rows, "match": schema.Match("child", t.ID, "=", was)})

@@ -6,8 +6,8 @@ import (
 	"github.com/canonurl/canonurl/migrate/internal/trigger"
 )
 
-// moveBack gives rows their old values, unless they have been deleted or given others since.
-// From a sum it takes what was added.
+// moveBack gives rows their old values, unless they have been deleted or those values edited since. From an edited sum
+// it subtracts what the merge added.
 func (u *undoer) moveBack(e entry) error {
 	t, now := e.table, New(e.moved)
 	find := schema.Match("child", t.ID, "IS", now)
@@ -80,7 +80,7 @@ func (u *undoer) findAgain(e entry) (found string, err error) {
 	if err != nil || !missing {
 		return found, err
 	}
-	// Rows with the same content stand for one another, so they are matched in turn.
+	// Rows with the same content are interchangeable, so the nth entry is matched with the nth such row.
 	statements := []string{sqltext.Fill(`INSERT INTO {found} SELECT log._canonurl_entry, child._canonurl_id FROM (
   SELECT *, row_number() OVER (PARTITION BY {logged}) AS _canonurl_turn FROM {log}
   WHERE {rows} AND _canonurl_entry NOT IN (SELECT entry FROM {found})

@@ -91,7 +91,8 @@ func (u *undoer) highest(t *schema.Table, id schema.Column, logs []entry) (int64
 	return u.tx.Int("SELECT max(id) FROM (" + query + ")")
 }
 
-// replace returns the statements that apply new numbers, in the logs, to a column of via.Child and to every column that refers to it.
+// replace returns the statements that write the new ids into the logs: into a column of via.Child, and into every column
+// that refers to that one.
 func (u *undoer) replace(via schema.Reference, c schema.Column, numbers string, logs []entry, done map[string]bool) (statements []string) {
 	t := via.Child
 	place := fmt.Sprint(t.Ref(), sqltext.Name(c.Name), via.Where)

@@ -12,13 +12,13 @@ import (
 // restore inserts the rows of an archive.
 func (u *undoer) restore(e entry, entries []entry) error {
 	t := e.table
-	if u.schema.Mirrored(t) { // an insert trigger has just filled it
+	if u.schema.Mirrored(t) { // restoring the pages has made their insert trigger fill these rowids
 		if err := u.tx.Exec(sqltext.Fill("DELETE FROM {table} WHERE {rowid} IN (SELECT log._canonurl_rowid FROM {log} WHERE {rows})",
 			sqltext.With{"table": t.Ref(), "rowid": schema.Names("", t.ID), "log": e.From(), "rows": e.rows})); err != nil {
 			return err
 		}
 	}
-	watches, err := u.shields(e, entries)
+	watches, err := u.restrainInsertTriggers(e, entries)
 	if err != nil {
 		return err
 	}
@@ -50,10 +50,10 @@ func (u *undoer) restore(e entry, entries []entry) error {
 	return err
 }
 
-// shields keep insert triggers from treating restored rows as new ones: from giving them default
-// children beside their own, from rewriting them, and from deleting other rows to make room.
-// Logs, which are the tables that delete triggers add to as well, hear everything.
-func (u *undoer) shields(e entry, entries []entry) (watches []trigger.Watch, err error) {
+// restrainInsertTriggers returns watches that keep insert triggers from treating restored rows as new ones. They may not
+// add default children, rewrite the rows, or delete other rows. They may still write to a table that delete triggers
+// insert into as well, since that is a change log.
+func (u *undoer) restrainInsertTriggers(e entry, entries []entry) (watches []trigger.Watch, err error) {
 	t := e.table
 	onInsert, onDelete := u.schema.Effects(t.Name, schema.Insert), u.schema.Effects(t.Name, schema.Delete)
 	for _, target := range u.schema.Written(onInsert, schema.Insert) {
@@ -70,12 +70,12 @@ func (u *undoer) shields(e entry, entries []entry) (watches []trigger.Watch, err
 	if !onInsert.Have(schema.Update, t.Name) || len(schema.Without(t.ID, e.columns)) > 0 {
 		return watches, nil
 	}
-	archived, err := u.index(e)
+	archived, err := u.archivedRow(e)
 	return append(watches, trigger.Watch{Event: "BEFORE UPDATE", Table: t, When: "EXISTS (SELECT 1 " + archived + ")", Do: trigger.Ignore}), err
 }
 
-// index returns the FROM and WHERE of a query that finds, in a trigger, the archived form of the row called old.
-func (u *undoer) index(e entry) (string, error) {
+// archivedRow returns a FROM and WHERE clause for use in a trigger. It finds the archived copy of the row called old.
+func (u *undoer) archivedRow(e entry) (string, error) {
 	t := e.table
 	name, err := u.tx.Scratch("archived", "("+LogNames(e.columns)+")")
 	if err != nil {
@@ -87,9 +87,9 @@ func (u *undoer) index(e entry) (string, error) {
 		fmt.Sprintf("CREATE INDEX temp.%s_id ON %[1]s (%s)", name, LogNames(t.ID)))
 }
 
-// settle gives restored rows their archived values again, which the triggers of returning children may have overwritten.
-// A counter is left as those have counted it.
-func (u *undoer) settle(e entry, entries []entry) error {
+// resetValues gives restored rows their archived values again, since triggers may have overwritten them when the
+// children came back. Counters keep the value that the triggers have counted.
+func (u *undoer) resetValues(e entry, entries []entry) error {
 	t := e.table
 	written := slices.ContainsFunc(entries, func(other entry) bool {
 		return u.schema.Effects(other.Table, schema.Insert).Have(schema.Update, t.Name) ||
@@ -109,26 +109,27 @@ func (u *undoer) settle(e entry, entries []entry) error {
 		}
 		return u.recount(e, entries, c)
 	}
-	archived, err := u.index(e)
+	archived, err := u.archivedRow(e)
 	if err != nil {
 		return err
 	}
-	unsettled := sqltext.Fill("{log} WHERE {rows} AND {match} AND NOT ({same})", sqltext.With{
+	overwritten := sqltext.Fill("{log} WHERE {rows} AND {match} AND NOT ({same})", sqltext.With{
 		"log": e.From(), "rows": e.rows, "match": schema.Match("child", t.ID, "=", Old), "same": schema.Identical("child", columns, value)})
-	rows, err := u.tx.Int("SELECT count(*) FROM " + t.Ref() + " AS child, " + unsettled)
+	rows, err := u.tx.Int("SELECT count(*) FROM " + t.Ref() + " AS child, " + overwritten)
 	if err != nil || rows == 0 {
 		return err
 	}
 	_, err = u.Writer.Write(trigger.Statement{Verb: schema.Update, Table: t, Columns: columns, Rows: rows,
-		SQL: "UPDATE " + t.OrAbort() + " " + t.Ref() + " AS child SET " + schema.Assign(columns, value) + " FROM " + unsettled,
+		SQL: "UPDATE " + t.OrAbort() + " " + t.Ref() + " AS child SET " + schema.Assign(columns, value) + " FROM " + overwritten,
 		// This keeps a timestamp trigger from overwriting a value once more.
 		Watches: []trigger.Watch{{Event: "BEFORE UPDATE", Table: t, Do: trigger.Ignore,
 			When: "EXISTS (SELECT 1 " + archived + " AND NOT (" + schema.Identical("new", schema.Without(columns, counted), Old) + "))"}}})
 	return err
 }
 
-// recount is an expression for a counter of the restored row called child, if its archive is of the first release.
-// That has the counter with all children in it, which is right unless one of them has not come back.
+// recount returns an expression for a counter of the restored row called child, for archives that the first release
+// wrote. Those hold the count from before the merge, which is too high if a child has been deleted since. In that case
+// the expression gives the number of children that triggers have counted back in.
 func (u *undoer) recount(e entry, entries []entry, c schema.Column) string {
 	parts := sqltext.With{"archived": Old(0, c), "now": schema.Of("child")(0, c), "missing": "0"}
 	returned := "iif({now} IS {archived}, 0, {now})" // where triggers count afresh

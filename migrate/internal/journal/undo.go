@@ -42,13 +42,13 @@ func (j *Journal) owns(st Step, keyless bool) bool {
 	return st.Key == j.key
 }
 
-// Undo takes the merges back, newest first. Rows that cannot come back stay in the
-// journal, with all that depends on them, as those of a merge without a key.
+// Undo takes the merges back, newest first. Rows that cannot come back stay in the journal with their children, and are
+// recorded from then on as a merge without a key.
 func (j *Journal) Undo(how Undoing) ([]Conflict, error) {
 	return j.undo(how, func(st Step) bool { return j.owns(st, how.Keyless) })
 }
 
-// Rehearse undoes the merge that has just ended and takes that back, to see whether it can be done.
+// Rehearse tests whether the merge that has just ended can be undone. It leaves the merge in place.
 func (j *Journal) Rehearse(how Undoing) (failure, err error) {
 	trial := Open(j.tx, j.schema, Subject{Key: j.key, Table: j.table, Column: j.column, Refs: j.refs})
 	return j.tx.Try(func() (bool, error) {
@@ -72,7 +72,8 @@ func (j *Journal) undo(how Undoing, chosen func(Step) bool) (_ []Conflict, err e
 	if err != nil {
 		return nil, err
 	}
-	// Leaving a row out can strand others, so each attempt that finds a conflict is taken back.
+	// Leaving a row out can orphan others. So an attempt that finds a conflict is rolled back, and the next one leaves
+	// that row out from the start.
 	for done := false; !done; {
 		known := len(u.conflicts)
 		j.Changes = nil
@@ -97,7 +98,8 @@ func (j *Journal) undo(how Undoing, chosen func(Step) bool) (_ []Conflict, err e
 	return slices.DeleteFunc(u.conflicts, func(c Conflict) bool { return c.Reason == "" }), u.finish(drops)
 }
 
-// indexBatches keeps each of a crawler's many merges from reading the logs whole. It returns the statements that drop the indexes.
+// indexBatches indexes the logs by batch, so that undoing many small merges does not scan them once for each. It returns
+// the statements that drop the indexes.
 func (u *undoer) indexBatches() (drops []string, err error) {
 	steps := map[string]int{}
 	for _, e := range u.entries {
@@ -141,7 +143,7 @@ func (u *undoer) readEntries(chosen func(Step) bool) error {
 	return nil
 }
 
-// addNamedReferences adds those that the merges were told of. Such a reference lapses with its column.
+// addNamedReferences adds the references that the user named for the merges, unless their columns have been dropped.
 func (u *undoer) addNamedReferences() {
 	var texts []string
 	for _, e := range u.entries {
@@ -185,21 +187,22 @@ func (u *undoer) undoMerge(entries, earlier []entry) error {
 		return err
 	}
 	entries = textLast(entries)
-	var unsettled []entry
+	var restored []entry
 	for i, e := range entries {
 		u.tx.Stage("restoring %s", e.Table)
 		if err := u.undoEntry(e, entries); err != nil {
 			return fmt.Errorf("restoring rows of %s from %s: %w", e.Table, e.Log, err)
 		}
 		if e.Action == Archived {
-			unsettled = append(unsettled, e)
+			restored = append(restored, e)
 		}
-		// Rows are as they were archived once all that came after is undone, and nothing that came before.
-		for len(unsettled) > 0 && (i+1 == len(entries) || entries[i+1].Batch < unsettled[len(unsettled)-1].Batch) {
-			if err := u.settle(unsettled[len(unsettled)-1], entries); err != nil {
+		// Archived values are right only at the point in the merge where they were archived. So reset them when every
+		// later step has been undone, and before any earlier one is.
+		for len(restored) > 0 && (i+1 == len(entries) || entries[i+1].Batch < restored[len(restored)-1].Batch) {
+			if err := u.resetValues(restored[len(restored)-1], entries); err != nil {
 				return err
 			}
-			unsettled = unsettled[:len(unsettled)-1]
+			restored = restored[:len(restored)-1]
 		}
 	}
 	for _, e := range entries {
@@ -210,7 +213,8 @@ func (u *undoer) undoMerge(entries, earlier []entry) error {
 	return nil
 }
 
-// textLast moves the cleanup of each virtual table behind the archive that it belongs to, whose insert triggers would fill that table again.
+// textLast reorders entries so that a virtual table is restored after the rows that it describes. Otherwise the insert
+// triggers of those rows would add their text a second time.
 func textLast(entries []entry) (ordered []entry) {
 	var text []entry
 	for _, e := range entries {
@@ -300,7 +304,8 @@ func (u *undoer) finishEntry(e entry) (left bool, err error) {
 	return true, u.tx.Exec(fmt.Sprintf("UPDATE main._canonurl_steps SET key_id = 0, details = %s WHERE id = %d", sqltext.String(string(details)), e.ID))
 }
 
-// countLeftover counts the rows that triggers inserted during a merge, as far as their table still has any from before this undo.
+// countLeftover counts the rows that triggers inserted during a merge. The journal has only their number, so it is
+// capped at the rows that the table had before this undo.
 func (u *undoer) countLeftover(e entry) error {
 	if e.table == nil {
 		return nil

@@ -144,9 +144,9 @@ func (s Search) candidatesIn(child *schema.Table, c schema.Column) (found []Cand
 	}
 	// A table with a text key still has rowids, which full-text tables and integer columns can hold.
 	if t.HiddenRowid() && slices.ContainsFunc(t.PrimaryKey, func(key schema.Column) bool { return key.Affinity() == "TEXT" }) {
-		if c.Rowid {
+		if c.Rowid || s.namedAfterColumn(c, t.ID[0]) {
 			found = append(found, candidate(t.ID[0], strongHint))
-		} else if s.namedAfterColumn(c, t.ID[0]) || !holdsText && namedLikeID(c) && s.namesTable(child, c) {
+		} else if !holdsText && namedLikeID(c) && s.namesTable(child, c) {
 			found = append(found, candidate(t.ID[0], weakHint))
 		}
 	}

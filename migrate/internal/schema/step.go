@@ -80,7 +80,8 @@ func (a Assignment) Stamps() bool {
 // Accumulates reports whether the new value comes from the old one.
 func (a Assignment) Accumulates() bool { return a.tokens.Mentions(a.Column) > 1 }
 
-// Mirrors returns the virtual tables in which t's insert triggers make a row with the same rowid.
+// Mirrors returns the mirrors of t: the virtual tables, mostly full-text ones, to which t's insert triggers add a row
+// with the same rowid.
 func (sc *Schema) Mirrors(t *Table) References {
 	return slices.DeleteFunc(sc.Copies(t), func(ref Reference) bool { return !ref.From[0].Rowid || !t.UniqueOn(ref.To) })
 }

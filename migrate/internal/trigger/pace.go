@@ -18,8 +18,8 @@ const (
 	visitsToRefuse  = 20_000_000
 )
 
-// pacing runs a statement's work so that its time is in step with its rows. A slow step gets
-// a temporary index, or else is put off and run once for all rows. Failing both, it is refused.
+// pacing runs work so that a statement's time stays linear in its rows. A trigger step that would scan a table gets a
+// temporary index, or is put off and run once for all rows. If neither works, pacing returns an error.
 func (w *Writer) pacing(st Statement, effects schema.Steps, work func() error) error {
 	var cleanup []string
 	for _, o := range w.schema.Objects {

@@ -62,8 +62,8 @@ func (s rowStep) aggregates() bool {
 	return s.Mentions("SELECT") && s.Mentions("count", "sum", "total", "avg", "min", "max", "group_concat", "json_group_array")
 }
 
-// putOff turns a slow step that gives the same result however often it runs into one that only notes
-// its row's values in a queue. It returns the SQL to make the queue, to add to it, and to work it off.
+// putOff defers a slow step that gives the same result however often it runs. The trigger then only adds its row's
+// values to a queue. It returns the SQL that makes the queue, adds to it, and runs the step for all of it.
 func (s rowStep) putOff(queue string, slow cost) (create []string, enqueue string, run []string, ok bool) {
 	repeatable := s.Verb == schema.Delete || s.Verb == schema.Update && !slices.ContainsFunc(s.Sets, schema.Assignment.Accumulates) ||
 		s.Verb == schema.Insert && s.Mentions("REPLACE")

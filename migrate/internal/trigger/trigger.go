@@ -1,5 +1,5 @@
-// Package trigger writes to a user's tables with their triggers firing. It keeps derived
-// data right where a trigger is missing, and keeps the time in step with the rows.
+// Package trigger writes to a user's tables with their triggers firing. It keeps counters and indexes right where an
+// update trigger is missing, and keeps slow triggers from making the time quadratic.
 package trigger
 
 import (
@@ -58,8 +58,8 @@ func (w *Writer) Write(st Statement) (rows int64, err error) {
 		rows, err = w.counting(st)
 		return err
 	}
-	if standIns := w.standIns(st); len(standIns) > 0 {
-		err = w.schema.Replacing(st.Table.Name, append(w.schema.Triggers(st.Table.Name), standIns...), write)
+	if added := w.missingUpdateTriggers(st); len(added) > 0 {
+		err = w.schema.Replacing(st.Table.Name, append(w.schema.Triggers(st.Table.Name), added...), write)
 	} else {
 		err = write()
 	}

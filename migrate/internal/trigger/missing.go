@@ -8,9 +8,10 @@ import (
 	"github.com/canonurl/canonurl/migrate/internal/sqltext"
 )
 
-// standIns returns the update triggers that a program which never sets these columns had no need
-// to write. They do to derived data what deleting the row and inserting it again would.
-func (w *Writer) standIns(st Statement) (standIns []schema.Trigger) {
+// missingUpdateTriggers returns temporary update triggers for a table that has only insert and delete triggers. A
+// program that never changes notes.link_id needs no more to keep links.note_count right, but a merge does change it. The
+// new triggers do to counters and indexes what deleting the row and inserting it again would.
+func (w *Writer) missingUpdateTriggers(st Statement) (triggers []schema.Trigger) {
 	t := st.Table
 	onInsert, onDelete := w.schema.Steps(t.Name, schema.Insert), w.schema.Steps(t.Name, schema.Delete)
 	if st.Verb != schema.Update || len(onInsert) == 0 {
@@ -21,22 +22,24 @@ func (w *Writer) standIns(st Statement) (standIns []schema.Trigger) {
 		if target.Type != "table" || !onInsert.Reach(target.Name) || !onDelete.Reach(target.Name) {
 			continue
 		}
-		// Nothing is lost from an index that stores no text, or from a table, such as a log, to which even a delete adds.
+		// Replaying the steps whole is safe for a full-text index that stores no text, and for a change log. In other
+		// tables it could delete data, so only the counting is replayed.
 		_, external := target.Content()
 		whole := !onUpdate.Reach(target.Name) && onInsert.Have(schema.Insert, target.Name) && (external || onDelete.Have(schema.Insert, target.Name))
-		standIns = append(standIns, w.deleteAndInsert(st, target.Name, func(step schema.Step) (schema.Step, bool) {
+		triggers = append(triggers, w.deleteAndInsert(st, target.Name, func(step schema.Step) (schema.Step, bool) {
 			if whole || step.Verb == schema.Insert && len(step.Sets) == 0 && step.Mentions("IGNORE", "EXISTS") {
-				return step, true // the second makes the row of a counter
+				return step, true // INSERT OR IGNORE creates a counter's row before it is counted in
 			}
 			return step.Only(func(a schema.Assignment) bool {
 				return w.schema.CountsIn(t, target.Name, a.Column) && len(onUpdate.Assignments(target.Name, a.Column)) == 0
 			})
 		})...)
 	}
-	return append(standIns, w.copying(st, onUpdate)...)
+	return append(triggers, w.copying(st, onUpdate)...)
 }
 
-// deleteAndInsert turns into update triggers what keep leaves of the delete and insert triggers' steps on target.
+// deleteAndInsert copies the table's delete and insert triggers as update triggers. The copies have only the steps that
+// write to target, as far as keep accepts them.
 func (w *Writer) deleteAndInsert(st Statement, target string, keep func(schema.Step) (schema.Step, bool)) (triggers []schema.Trigger) {
 	needed := false
 	for _, event := range []schema.Verb{schema.Insert, schema.Delete} { // the last made fires first
