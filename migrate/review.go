@@ -169,9 +169,9 @@ func (j *job) reviewReferences(refs schema.References, pairs merge.Pairs) (schem
 		q := Question{Reference, fmt.Sprintf("%s has no foreign key, but holds the %s of a row that would go (rows: %d)", s, held, s.Rows),
 			[]Answer{deny, {FieldRefs, s.Text()}}}
 		switch {
-		case s.InLists:
+		case s.Unwritable != "":
 			q.Answers = nil
-			q.Text += "; a merge cannot rewrite lists, so put the survivors in them first, or say that the column is no reference"
+			q.Text += "; a merge cannot rewrite " + s.Unwritable + ", so make those rows name the survivors first, or say that the column is no reference"
 		case s.Likely:
 			slices.Reverse(q.Answers)
 			refs = refs.With(s.Reference)

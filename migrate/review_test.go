@@ -152,6 +152,10 @@ func TestListsOfIDsStopAMerge(t *testing.T) {
 	}
 }
 
+func TestAGeneratedReferenceStopsAMerge(t *testing.T) {
+	newDatabase(t, pages+`CREATE TABLE events (body, link_id AS (body ->> 'link')); INSERT INTO events VALUES ('{"link": 3}')`).asks(keepFirst, "reference")
+}
+
 func TestNumbersBesideAForeignKeyAreNotAskedAbout(t *testing.T) {
 	newDatabase(t, `CREATE TABLE links (id INTEGER PRIMARY KEY, url);
 		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3000) INSERT INTO links SELECT i, 'https://a.com/' || (i - (i % 10 = 0)) FROM n;

@@ -61,7 +61,9 @@ func (s Search) candidates(child *schema.Table) (found []Candidate) {
 	if from := s.compositeKeyIn(child); from != nil {
 		found = append(found, Candidate{hint: namedHint, Reference: schema.Reference{Child: child, Parent: s.Table, From: from, To: s.Table.Key()}})
 	}
-	for _, c := range child.Whole() {
+	// Computing a generated column may take a function that the connection lacks, so only one named like link_id is read.
+	generated := slices.DeleteFunc(slices.Clone(child.Columns), func(c schema.Column) bool { return !c.Generated() || !s.namedAfterColumn(c, schema.Column{Name: "id"}) })
+	for _, c := range append(child.Whole(), generated...) {
 		declared := slices.ContainsFunc(s.Known.Through(child, c.Name), func(ref schema.Reference) bool { return ref.Where == "" || ref.Parent == s.Table })
 		identifiesRow := child == s.Table && (schema.Holds(child.Key(), c.Name) || c.Name == s.URL.Name) ||
 			c.Rowid && (!child.FullText() || s.filledByTriggers(child))

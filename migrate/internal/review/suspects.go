@@ -19,8 +19,8 @@ type Suspect struct {
 	Rows int64
 	// Likely says that it is more probably a reference than not.
 	Likely bool
-	// InLists says that the ids are items of JSON arrays or of lists with commas, which a merge cannot rewrite.
-	InLists bool
+	// Unwritable, if not "", says what the column is that a merge cannot rewrite, such as "a list".
+	Unwritable string
 }
 
 // An inquiry is a Search for the references to the losers of one merge.
@@ -157,6 +157,9 @@ func (q inquiry) examine(c Candidate) (suspect Suspect, err error) {
 		return suspect, err
 	}
 	suspect = Suspect{Candidate: c, Likely: true}
+	if slices.ContainsFunc(c.From, schema.Column.Generated) {
+		suspect.Unwritable = "a generated column"
+	}
 	holders := merge.Children(c.Reference, lost)
 	if c.Child == q.Table {
 		holders += " AND NOT " + q.pairs.Loses("child")
@@ -169,7 +172,7 @@ func (q inquiry) examine(c Candidate) (suspect Suspect, err error) {
 	}
 	if c.hint == namedHint && len(c.From) == 1 && plural(c.From[0]) {
 		if suspect.Rows, err = q.countLists(c, lost); err != nil || suspect.Rows > 0 {
-			suspect.Likely, suspect.InLists = false, true
+			suspect.Unwritable = "a list"
 			return suspect, err
 		}
 	}
