@@ -50,7 +50,7 @@ func TestTableLayouts(t *testing.T) {
 			want: "1 https://a.com/1 column_2=\"news\"\n2 https://b.com/2 column_2=\"tech\""},
 		{name: "two sites, and cut links alike", file: "a.csv", text: "https://a.com/t/x,y\nhttps://a.com/t/x,z\nhttps://b.com/t/x,z\n", want: "error: [Format]"},
 		{name: "two sites, and the ends of URLs", file: "a.csv", text: "https://a.com/0,1.html\nhttps://b.com/0,2.html\n", want: "error: [Format]"},
-		{name: "one row with more cells", file: "a.csv", text: "https://a.com/1\nhttps://a.com/2,read,\"x,y\"\nhttps://a.com/3\n",
+		{name: "one row with more cells", file: "a.csv", text: "https://a.com/1\nhttps://a.com/2,read,\"x,y\",\nhttps://a.com/3\n",
 			want: "1 https://a.com/1\n2 https://a.com/2 column_2=\"read\" column_3=\"x,y\"\n3 https://a.com/3"},
 		{name: "format settles it", opts: Options{Format: "csv"}, text: "https://a.com/0,1\n", want: `1 https://a.com/0 column_2="1"`},
 	})

@@ -123,8 +123,8 @@ func newSample(in *input, separator string) sample {
 		}
 	}
 	for _, r := range s.data {
-		// Only a table's writer quotes a last cell, so the rows that have fewer cells are short ones.
-		if in.extension() == ".csv" && strings.HasSuffix(trim(r.text), separator+`"`+r.cells[len(r.cells)-1]+`"`) {
+		// Only a table's writer quotes a last cell, so rows with fewer cells are short ones.
+		if in.extension() == ".csv" && strings.HasSuffix(strings.TrimRight(trim(r.text), separator), separator+`"`+r.cells[filledWidth(r.cells)-1]+`"`) {
 			s.width, s.quoted = max(s.width, len(r.cells)), true
 		}
 	}

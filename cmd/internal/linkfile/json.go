@@ -25,7 +25,8 @@ var jsonDialects = []jsonDialect{
 	{"Firefox bookmarks", "children[].uri", lazyRegexp(`^\s*\{(?s:.*)"type"\s*:\s*"text\\?/x-moz-place-container"`)},
 	{"JSON Feed", ".items[].url", lazyRegexp(`^\s*\{(?s:.*)"version"\s*:\s*"https?:[\\/]+jsonfeed\.org`)},
 	{"HAR", ".log.entries[].request.url", lazyRegexp(`^\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|pages|entries)"`)},
-	{"Google Reader JSON", "alternate[].href", lazyRegexp(`"alternate"\s*:\s*\[\s*\{[^}]*"href"(?s:.*)"streamId"|"streamId"(?s:.*)"alternate"\s*:\s*\[`)},
+	{"a Firefox session", "tabs[].entries[].url", lazyRegexp(`"tabs"\s*:\s*\[\s*\{\s*"entries"`)},
+	{"Google Reader JSON", "alternate[].href", lazyRegexp(`"alternate"\s*:\s*\[(?s:.*)"origin"\s*:\s*\{|"origin"\s*:\s*\{(?s:.*)"alternate"\s*:\s*\[`)},
 	{"Google Takeout activity", ".[].titleUrl", lazyRegexp(`^\s*\[\s*\{\s*"header"\s*:(?s:.*)"(titleUrl|locationInfos)"`)},
 	{"a Mastodon outbox", ".orderedItems[].object.url", lazyRegexp(`"id"\s*:\s*"outbox\.json"`)},
 }

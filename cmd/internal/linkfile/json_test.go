@@ -83,6 +83,7 @@ func TestJSONExports(t *testing.T) {
 		"its playlist":      `{"entries":[` + video + `],"webpage_url":"a.com/list"}`,
 		"Pocket":            `{"list":{"7":{"given_url":"a.com/1","resolved_url":"https://b.com/1"}}}`,
 		"Google Reader":     `{"items":[{"canonical":[{"href":"a.com/1"}],"alternate":[{"href":"a.com/1"}],"origin":{"streamId":"feed/1","htmlUrl":"https://a.com/"}}]}`,
+		"a session":         `{"windows":[{"tabs":[{"entries":[{"url":"a.com/1","children":[{"url":"b.com/frame"}]}]}]}]}`,
 		"Takeout":           `[{"header":"Maps","titleUrl":"a.com/1","locationInfos":[{"url":"b.com/1"}]}]`,
 		"Mastodon":          `{"id":"outbox.json","orderedItems":[{"actor":"https://a.com/ann","object":{"url":"a.com/1"}}]}`,
 	} {

@@ -1,49 +1,9 @@
 package linkfile
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
-
-// listKind is what the name of a list says about it.
-type listKind int
-
-const (
-	plainList      listKind = iota
-	topAsideList            // such as a document's "annotations", which may be all that it has
-	innerAsideList          // such as an entry's "tags"
-)
-
-// place is a path at which a JSON text has links.
-type place struct {
-	nodes []*node // from the root to the links
-	entry int     // the index in nodes of the innermost item of a list; 0 if there is none
-	aside bool    // whether a name after that list's is an aside
-	list  listKind
-}
-
-func (p place) leaf() *node      { return p.nodes[len(p.nodes)-1] }
-func (p place) entryNode() *node { return p.nodes[p.entry] }
-func (p place) isUsual() bool    { return p.leaf().rank < unusual }
-func (p place) count() int       { return p.leaf().links + p.leaf().bare }
-
-// path is written as jq would, such as .items[].url.
-func (p place) path() string {
-	var path strings.Builder
-	for i, n := range p.nodes[1:] {
-		if n == p.nodes[i].items {
-			path.WriteString("[]")
-		} else {
-			fmt.Fprintf(&path, ".%.100s", n.name)
-		}
-	}
-	return "." + strings.TrimPrefix(path.String(), ".")
-}
-
-// depth is how many names lead from the entry to the link: 0 in a list of strings.
-func (p place) depth() int { return len(p.nodes) - 1 - p.entry }
 
 // choosePlaces marks the nodes to read. It returns their paths, and those of the links that are in no entry.
 // The rule is stated in docs/import.md.
@@ -123,72 +83,6 @@ func entryLinks(group []place) (links []place, settled bool) {
 	return append(links, filter(group, isString)...), true
 }
 
-// findIDs turns the objects that are keyed by id, at and below n, into lists. An item of a real list is an entry, so never one of them.
-func findIDs(n *node, inList, isItem bool) {
-	if !isItem && n.isKeyedByID(inList) {
-		n.keyByID()
-	}
-	for _, member := range n.members {
-		findIDs(member, inList, false)
-	}
-	if n.items != nil {
-		findIDs(n.items, inList || !n.byID, !n.byID)
-	}
-}
-
-// isKeyedByID reports whether no name of a member comes twice, and the members are all links or all objects, two of them alike.
-func (n *node) isKeyedByID(inList bool) bool {
-	links, objects, fields := 0, 0, map[string]*node{}
-	alike := n.items != nil // some of the names are numbers
-	for _, member := range n.members {
-		switch {
-		case n.hasPlain || member.visits > 1 || member.rank < unusual || member.aside:
-			return false
-		case member.links+member.bare > 0:
-			links++
-		case member.items == nil || len(member.members) > 0:
-			objects++
-		}
-		for _, p := range listPlaces(place{nodes: []*node{member}}, nil) {
-			first := cmp.Or(fields[p.leaf().name], member)
-			fields[p.leaf().name], alike = first, alike || first != member && !p.aside
-		}
-	}
-	return objects == len(n.members) && objects > 0 && alike || links == len(n.members) && links > 1 && !inList && n.visits == 1
-}
-
-// listPlaces appends the places at and below p.
-func listPlaces(p place, places []place) []place {
-	n := p.leaf()
-	if p.count() > 0 {
-		found := p
-		found.nodes = slices.Clone(p.nodes)
-		places = append(places, found)
-	}
-	for _, member := range n.members {
-		places = listPlaces(place{append(p.nodes, member), p.entry, p.aside || member.aside, p.list}, places)
-	}
-	if n.items == nil {
-		return places
-	}
-	item := place{nodes: append(p.nodes, n.items), entry: len(p.nodes)}
-	switch {
-	case n.name == "": // a list of lists
-		item.list = p.list
-	case p.aside && p.entry == 0:
-		item.list = topAsideList
-	case p.aside:
-		item.list = innerAsideList
-	}
-	return listPlaces(item, places)
-}
-
-// matches reports whether column is p's whole path or, unless it starts with a dot, the end of it.
-func (p place) matches(column string) bool {
-	path, column := strings.ToLower(p.path()), strings.ToLower(column)
-	return path == column || strings.HasSuffix(path, "."+column)
-}
-
 // byEntry groups places by their entry, outer entries first.
 func byEntry(places []place) (groups [][]place) {
 	slices.SortStableFunc(places, func(a, b place) int { return a.entry - b.entry })
@@ -201,38 +95,4 @@ func byEntry(places []place) (groups [][]place) {
 		groups[i] = append(groups[i], p)
 	}
 	return groups
-}
-
-func filter(places []place, keep func(place) bool) []place {
-	return slices.DeleteFunc(slices.Clone(places), func(p place) bool { return !keep(p) })
-}
-
-// prefer is filter, unless that would leave nothing.
-func prefer(places []place, keep func(place) bool) []place {
-	if kept := filter(places, keep); len(kept) > 0 {
-		return kept
-	}
-	return places
-}
-
-func summarise(places []place, describe func(place) string) string {
-	const shown = 3
-	var list []string
-	for _, p := range places[:min(shown, len(places))] {
-		list = append(list, describe(p))
-	}
-	if len(places) > shown {
-		list = append(list, fmt.Sprintf("and %d more", len(places)-shown))
-	}
-	return strings.Join(list, ", ")
-}
-
-func placesError(problem string, places []place) error {
-	const shown = 20
-	err := &OptionError{Problem: problem, Option: "Column"}
-	slices.SortStableFunc(places, func(a, b place) int { return len(a.nodes) - len(b.nodes) })
-	for _, p := range places[:min(shown, len(places))] {
-		err.Places = append(err.Places, fmt.Sprintf("%s\t%d\t%s", p.path(), p.count(), p.leaf().example))
-	}
-	return err
 }

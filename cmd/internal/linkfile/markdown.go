@@ -2,7 +2,6 @@ package linkfile
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"sort"
@@ -116,8 +115,12 @@ func (m *markdown) readPart() error {
 		case *ast.CodeSpan:
 			return ast.WalkSkipChildren, nil
 		case *ast.Text:
-			for start, link := range bareLinks(m.part, max(n.Segment.Start, linkEnd), n.Segment.Stop, n.Parent().Kind() == ast.KindEmphasis) {
-				linkEnd, err = start+len(link), cmp.Or(err, m.emit(start, unescape(link), ""))
+			for err == nil {
+				start, link := bareLink(m.part, max(n.Segment.Start, linkEnd), n.Segment.Stop, n.Parent().Kind() == ast.KindEmphasis)
+				if link == nil {
+					break
+				}
+				linkEnd, err = start+len(link), m.emit(start, unescape(link), "")
 			}
 		case *ast.AutoLink:
 			if n.AutoLinkType == ast.AutoLinkURL {
