@@ -117,7 +117,7 @@ func (j *job) mergeFound(keyID int64, willCopy bool, find func() (merge.Pairs, e
 			log = journal.Open(j.tx, j.schema, journal.Subject{Key: keyID, Table: j.table, Column: plan.Column, Per: j.key.Per, Refs: plan.Refs, Named: j.key.Refs})
 		}
 		plan.WillCopy, plan.Undeclared = willCopy, j.search(plan.Refs).NamedAfter
-		result, err := j.mergeOnce(log, plan)
+		result, err := txn.AtRandom(j.tx, func() (merge.Result, error) { return j.mergeOnce(log, plan) })
 		if harmed, ok := errors.AsType[*harm.Error](err); ok {
 			j.askAbout(harmed)
 		} else if err != nil && !trial {

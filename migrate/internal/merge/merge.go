@@ -57,13 +57,14 @@ func Merge(tx *txn.Tx, sc *schema.Schema, j *journal.Journal, plan Plan) (Result
 	}
 	before := j.Change(t).Repointed
 	work := func() error { return m.fold(plan.Pairs) }
-	if err := tx.AtRandom(func() error {
-		if !m.byRowidAlone(t) {
-			return sc.KeepingReferences(sc.Touched(t, plan.Refs), nil, work)
-		}
+	var err error
+	if m.byRowidAlone(t) {
 		m.Left = plan.WillCopy && len(trigger.Indexes(sc, t)) == 0 && len(plan.Combine) == 0
-		return work()
-	}); err != nil {
+		err = work()
+	} else {
+		err = sc.KeepingReferences(sc.Touched(t, plan.Refs), nil, work)
+	}
+	if err != nil {
 		return Result{}, err
 	}
 	m.Again = j.Change(t).Repointed > before

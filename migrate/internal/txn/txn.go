@@ -112,15 +112,15 @@ func forSorting() []setting {
 }
 
 // AtRandom runs work, which reads and writes rows in no order, with a large cache.
-func (tx *Tx) AtRandom(work func() error) error {
+func AtRandom[T any](tx *Tx, work func() (T, error)) (result T, err error) {
 	// Each thread of a sort would take as much memory as the cache.
 	if err := tx.setAll([]setting{{"main.cache_size", "-64000"}, {"threads", "0"}}); err != nil {
-		return err
+		return result, err
 	}
-	if err := work(); err != nil {
-		return err
+	if result, err = work(); err != nil {
+		return result, err
 	}
-	return tx.setAll(forSorting())
+	return result, tx.setAll(forSorting())
 }
 
 func (tx *Tx) setAll(settings []setting) error {
