@@ -74,7 +74,7 @@ func Merge(tx *txn.Tx, sc *schema.Schema, j *journal.Journal, plan Plan) (Result
 // byRowidAlone reports whether no trigger takes part, and all children hold their parent's rowid and are no parents
 // themselves. A move then finds them by the very lookup that foreign_key_check would repeat, at the cost of the whole merge.
 func (m *merger) byRowidAlone(t *schema.Table) bool {
-	if slices.ContainsFunc(m.Refs, m.combinesInto) {
+	if slices.ContainsFunc(m.Refs, m.mayDrift) {
 		return false
 	}
 	for _, ref := range m.Refs.To(t) {
@@ -90,11 +90,10 @@ func (m *merger) byRowidAlone(t *schema.Table) bool {
 	})
 }
 
-// combinesInto reports whether a combined value may become part of a reference, and so lead nowhere.
-func (m *merger) combinesInto(ref schema.Reference) bool {
-	return slices.ContainsFunc(m.Combine, func(c Combination) bool {
-		return c.Table == ref.Child && (schema.Holds(ref.From, c.Column.Name) || slices.ContainsFunc(ref.From, schema.Column.Generated))
-	})
+// mayDrift reports whether a reference may change other than by a move, and so lead nowhere: it is generated, or takes a combined value.
+func (m *merger) mayDrift(ref schema.Reference) bool {
+	return slices.ContainsFunc(ref.From, schema.Column.Generated) ||
+		slices.ContainsFunc(m.Combine, func(c Combination) bool { return c.Table == ref.Child && schema.Holds(ref.From, c.Column.Name) })
 }
 
 // fold merges the losers of one table into their survivors.
