@@ -287,3 +287,8 @@ func TestEverySpellingOfARowidFollowsItsRow(t *testing.T) {
 		})
 	}
 }
+
+func TestRepointingOrphansNoGeneratedColumn(t *testing.T) {
+	newDatabase(t, pages+`CREATE TABLE files (name PRIMARY KEY); INSERT INTO files VALUES ('page3');
+		CREATE TABLE copies (link REFERENCES links, file AS ('page' || link) STORED REFERENCES files); INSERT INTO copies VALUES (3)`).asks(keepFirst, "outcome")
+}
