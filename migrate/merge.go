@@ -117,7 +117,7 @@ func (j *job) mergeFound(keyID int64, willCopy bool, find func() (merge.Pairs, e
 			log = journal.Open(j.tx, j.schema, journal.Subject{Key: keyID, Table: j.table, Column: plan.Column, Per: j.key.Per, Refs: plan.Refs, Named: j.key.Refs})
 		}
 		plan.WillCopy, plan.Undeclared = willCopy, j.search(plan.Refs).NamedAfter
-		result, err := txn.AtRandom(j.tx, func() (merge.Result, error) { return j.mergeOnce(log, plan) })
+		result, err := j.mergeOnce(log, plan)
 		if harmed, ok := errors.AsType[*harm.Error](err); ok {
 			j.askAbout(harmed)
 		} else if err != nil && !trial {
@@ -194,7 +194,11 @@ func (j *job) mergeOnce(log *journal.Journal, plan merge.Plan) (result merge.Res
 		return result, err
 	}
 	j.tx.Stage("trying to undo the merge")
-	failure, err := log.Rehearse(j.undoing())
+	var failure error
+	err = j.tx.AtRandom(func() (err error) {
+		failure, err = log.Rehearse(j.undoing())
+		return err
+	})
 	if failure != nil {
 		return result, harm.Errorf("the merge could not be undone: %v", explain(failure))
 	}

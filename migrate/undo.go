@@ -118,7 +118,7 @@ func (j *job) undo() error {
 }
 
 func (j *job) restore(log *journal.Journal) error {
-	conflicts, err := txn.AtRandom(j.tx, func() ([]journal.Conflict, error) { return log.Undo(j.undoing()) })
+	conflicts, err := log.Undo(j.undoing())
 	if err != nil {
 		return fmt.Errorf("the merged rows cannot come back, so nothing was changed: %w", err)
 	}

@@ -57,12 +57,16 @@ func Merge(tx *txn.Tx, sc *schema.Schema, j *journal.Journal, plan Plan) (Result
 	}
 	before := j.Change(t).Repointed
 	work := func() error { return m.fold(plan.Pairs) }
+	alone := m.byRowidAlone(t)
+	m.Left = alone && plan.WillCopy && len(trigger.Indexes(sc, t)) == 0 && len(plan.Combine) == 0
 	var err error
-	if m.byRowidAlone(t) {
-		m.Left = plan.WillCopy && len(trigger.Indexes(sc, t)) == 0 && len(plan.Combine) == 0
+	switch {
+	case !alone:
+		err = tx.AtRandom(func() error { return sc.KeepingReferences(sc.Touched(t, plan.Refs), nil, work) })
+	case slices.ContainsFunc(plan.Refs.To(t), func(ref schema.Reference) bool { return len(ref.Child.Indexes) > 0 }):
+		err = tx.AtRandom(work)
+	default: // children are read and written in order
 		err = work()
-	} else {
-		err = sc.KeepingReferences(sc.Touched(t, plan.Refs), nil, work)
 	}
 	if err != nil {
 		return Result{}, err

@@ -108,19 +108,28 @@ type setting struct{ pragma, value string }
 
 // forSorting has a small cache, since that also sizes the runs of a sort, which are fastest while they fit the processor's.
 func forSorting() []setting {
-	return []setting{{"main.cache_size", "-2000"}, {"threads", strconv.Itoa(min(runtime.GOMAXPROCS(0), 2))}}
+	return []setting{{"main.cache_size", "-4000"}, {"threads", strconv.Itoa(min(runtime.GOMAXPROCS(0), 2))}}
 }
 
-// AtRandom runs work, which reads and writes rows in no order, with a large cache.
-func AtRandom[T any](tx *Tx, work func() (T, error)) (result T, err error) {
+// AtRandom runs work, which reads and writes rows in no order, with a large cache if that can hold a good part
+// of the file. In a larger file it would save few reads, and only crowd the processor's cache.
+func (tx *Tx) AtRandom(work func() error) error {
+	const cacheKB = 48_000
+	fileKB, err := tx.Int("SELECT page_count * page_size / 1024 FROM pragma_page_count, pragma_page_size")
+	if err != nil {
+		return err
+	}
+	if fileKB > 4*cacheKB {
+		return work()
+	}
 	// Each thread of a sort would take as much memory as the cache.
-	if err := tx.setAll([]setting{{"main.cache_size", "-64000"}, {"threads", "0"}}); err != nil {
-		return result, err
+	if err := tx.setAll([]setting{{"main.cache_size", strconv.Itoa(-cacheKB)}, {"threads", "0"}}); err != nil {
+		return err
 	}
-	if result, err = work(); err != nil {
-		return result, err
+	if err := work(); err != nil {
+		return err
 	}
-	return result, tx.setAll(forSorting())
+	return tx.setAll(forSorting())
 }
 
 func (tx *Tx) setAll(settings []setting) error {
