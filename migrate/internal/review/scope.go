@@ -135,8 +135,8 @@ func namesOwner(sc *schema.Schema, keys schema.References, t *schema.Table, c sc
 		return true
 	}
 	name := noun(words, idWords+" name email")
-	return name.EndsIn(ownerWords) || namedLikeID(c) && name.EndsIn(ownerIDWords) || words.String() == "uid" && c.Affinity() == "INT" ||
-		sqltext.Has([]string{"createdby", "addedby", "savedby", "submittedby", "creator"}, name.String())
+	return name.EndsIn(ownerWords) || namedLikeID(c) && name.EndsIn(ownerIDWords) || words.String() == "uid" && (c.Affinity() == "INT" || c.Type == "") ||
+		sqltext.Has([]string{"createdby", "addedby", "savedby", "submittedby", "creator", "zuser", "zowner", "zaccount"}, name.String()) // Core Data puts Z before each name
 }
 
 func holdsOwners(t *schema.Table) bool {
