@@ -175,6 +175,15 @@ func (s *sample) weigh(in *input) evidence {
 	switch {
 	case s.separator == "\t" && share(s.data, func(r row) bool { return filledWidth(r.cells) > 1 }) > 0.1:
 		return found
+	case s.width < 2 && in.extension() == ".csv" && s.separator != "," && share(s.data, hasPlainCells) >= 0.2:
+		// Most rows may be a link alone because the writer leaves out empty cells.
+		for _, r := range s.data {
+			s.width = max(s.width, len(r.cells))
+		}
+		if in.Format == "" {
+			return ambiguous
+		}
+		return found
 	case s.width < 2:
 		return noTable
 	case in.Format != "" || in.Column != "" || s.quoted || s.links[0] < slices.Max(s.links):
@@ -208,6 +217,9 @@ func (s *sample) weigh(in *input) evidence {
 	}
 	return noTable
 }
+
+// hasPlainCells reports whether a row has more cells that do not look like a URL's parameters, as ";jsessionid=1" does.
+func hasPlainCells(r row) bool { return filledWidth(r.cells) > 1 && !strings.ContainsAny(r.text, "?=") }
 
 // share is the fraction of rows that pass test.
 func share(rows []row, test func(row) bool) float64 {
