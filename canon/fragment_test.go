@@ -32,6 +32,7 @@ func TestFragmentsByKindOfPage(t *testing.T) {
 		{page: "https://example.com/careers", dropped: "top main-content section-2", kept: "engineer kernel-engineer"},
 		{page: "https://example.com/tool/CHANGELOG.md", dropped: "readme fn1", kept: "unreleased 0-2"},
 		{page: "https://example.com/changelog/next", dropped: "top", kept: "dark-mode"},
+		{page: "https://example.com/releases/cloud", dropped: "top", kept: "dark-mode"},
 		{page: "https://example.com/press-releases", dropped: "footer", kept: "merger"},
 		{page: "https://example.com/2020/01", dropped: "comments", kept: "tides"},
 		{page: "https://news.example.com", dropped: "content", kept: "tides"},

@@ -81,7 +81,7 @@ var (
 	// ListTitles are the longer names of such pages, and the folders that hold them.
 	ListTitles = words(`
 		changelog* change-log* change_log* release-notes* release_notes* releasenotes* whats-new what-s-new whatsnew history.md history.rst
-		version-history release-history join-us work-with-us
+		releases relnotes version-history release-history join-us work-with-us
 	`)
 
 	// SectionWords make up the usual sections of a one-page site or a manual: "how-it-works", "getting-started".
