@@ -13,7 +13,7 @@ func TestScopeIsAskedOfAnEmptyTable(t *testing.T) {
 		"unique by a hash":           {"CREATE TABLE links (url, hashed_url, list, UNIQUE (list, hashed_url))", "Per list"},
 		"unique where":               {"CREATE TABLE links (url, gone); CREATE UNIQUE INDEX live ON links (url) WHERE gone IS NULL", "Where gone IS NULL"},
 		"an owner by name":           {"CREATE TABLE links (url, userId, TenantID, account)", "Per userId; Per TenantID; Per account"},
-		"a short name for an owner":  {"CREATE TABLE links (url, uid, ZUSER INTEGER)", "Per uid; Per ZUSER"},
+		"a short name for an owner":  {"CREATE TABLE links (url, uid, ZUSER INTEGER, sub TEXT)", "Per uid; Per ZUSER; Per sub"},
 		"an owner by foreign key":    {"CREATE TABLE auth_user (id INTEGER PRIMARY KEY); CREATE TABLE links (url, author REFERENCES auth_user)", "Per author"},
 		"a parent's owner":           {"CREATE TABLE feeds (id INTEGER PRIMARY KEY, user_id); CREATE TABLE links (url, feed_id)", "Per feed_id"},
 		"all at once":                {"CREATE TABLE links (url, user_id, deleted_at, UNIQUE (user_id, url))", "Per user_id; Where deleted_at IS NULL"},

@@ -136,7 +136,7 @@ func namesOwner(sc *schema.Schema, keys schema.References, t *schema.Table, c sc
 	}
 	name := noun(words, idWords+" name email")
 	return name.EndsIn(ownerWords) || namedLikeID(c) && name.EndsIn(ownerIDWords) || words.String() == "uid" && (c.Affinity() == "INT" || c.Type == "") ||
-		sqltext.Has([]string{"createdby", "addedby", "savedby", "submittedby", "creator", "zuser", "zowner", "zaccount"}, name.String()) // Core Data puts Z before each name
+		sqltext.Has([]string{"createdby", "addedby", "savedby", "submittedby", "creator", "sub", "zuser", "zowner", "zaccount"}, name.String()) // OpenID calls a user sub, and Core Data puts Z before each name
 }
 
 func holdsOwners(t *schema.Table) bool {
